@@ -1,0 +1,1 @@
+"""Pure scorers, significance tests and reports."""

@@ -1,0 +1,1 @@
+"""Families that describe a token."""

@@ -1,0 +1,1 @@
+"""Learners that fit and predict on arrays."""

@@ -1,0 +1,1 @@
+"""The stages of Sluice as plain Python."""

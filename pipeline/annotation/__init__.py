@@ -1,0 +1,1 @@
+"""Layers of linguistic annotation, each a table with a row for every token."""

@@ -1,0 +1,1 @@
+"""Event nuggets, realis and hoppers."""

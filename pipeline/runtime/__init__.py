@@ -1,0 +1,1 @@
+"""What every stage stands on: digests, the cache, the shard executor and language resources."""

@@ -1,0 +1,1 @@
+"""Luigi wiring."""
