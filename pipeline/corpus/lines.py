@@ -22,25 +22,38 @@ def paragraphs(text: str, begin: int, end: int) -> Iterator[list[Span]]:
             yield [(line.end(1) - len(line[1].lstrip()), line.start() + len(line[1].rstrip())) for line in lines]
 
 
-def unwrap(text: str, paragraph: list[Span]) -> Iterator[Span]:
-    """The paragraph's lines, with those joined that were evidently wrapped in mid-sentence."""
-    lines = [text[begin:end] for begin, end in paragraph]
-    width = max(map(len, lines))
-    margin = width if width in WRAP_WIDTHS and _ends_sentence(lines[-1]) else None
-    begin = paragraph[0][0]
-    for index, (line, following) in enumerate(pairwise(lines)):
-        if not _is_wrapped(line, following, margin):
-            yield begin, paragraph[index][1]
-            begin = paragraph[index + 1][0]
-    yield begin, paragraph[-1][1]
+def unwrap(text: str, begin: int, end: int) -> Iterator[Span]:
+    """The lines of `text[begin:end]`, with those joined that were evidently wrapped in mid-sentence."""
+    runs = list(paragraphs(text, begin, end))
+    full_lines = {line for run in runs for line in _full_lines(text, run)}
+    if len(full_lines) < 2:  # one alone may be a headline that happens to be the longest line
+        full_lines.clear()
+    for run in runs:
+        start = run[0][0]
+        for line, following in pairwise(run):
+            if line not in full_lines and not _runs_on(text[slice(*line)], text[slice(*following)]):
+                yield start, line[1]
+                start = following[0]
+        yield start, run[-1][1]
 
 
-def _is_wrapped(line: str, following: str, margin: int | None) -> bool:
-    if _ends_sentence(line):
-        return False
-    word = following[:LONGEST_WORD].split()[0]
-    word_did_not_fit = margin is not None and len(line) + 1 + len(word) > margin
-    return word_did_not_fit or line.endswith(_COMMAS) or (word[0].isalpha() and word.islower())
+def _full_lines(text: str, paragraph: list[Span]) -> Iterator[Span]:
+    """The lines that stop in mid-sentence because the next word would have passed the margin."""
+    margin = max(end - begin for begin, end in paragraph)
+    if margin in WRAP_WIDTHS and _ends_sentence(text[slice(*paragraph[-1])]):
+        for span, following in pairwise(paragraph):
+            line = text[slice(*span)]
+            if not _ends_sentence(line) and len(line) + 1 + len(_first_word(text[slice(*following)])) > margin:
+                yield span
+
+
+def _runs_on(line: str, following: str) -> bool:
+    word = _first_word(following)
+    return line.endswith(_COMMAS) or (word[0].islower() and word.islower() and not _ends_sentence(line))
+
+
+def _first_word(line: str) -> str:
+    return line[:LONGEST_WORD].split()[0]
 
 
 def _ends_sentence(line: str) -> bool:

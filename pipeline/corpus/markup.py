@@ -48,10 +48,14 @@ def passages(document: Document) -> Iterator[tuple[int, str]]:
     prose = _MARKUP.sub(_overwrite, document.text) if marked_up else document.text
     prose = _hide(prose, document.unannotated)
     always_wrapped = marked_up and genre_of(document.text) == "newswire"
+    split = _whole_paragraphs if always_wrapped else unwrap
     for block in _BETWEEN_BARRIERS.finditer(prose):
-        for lines in paragraphs(prose, *block.span()):
-            for begin, end in [(lines[0][0], lines[-1][1])] if always_wrapped else unwrap(prose, lines):
-                yield begin, prose[begin:end]
+        for begin, end in split(prose, block.start(), block.end()):
+            yield begin, prose[begin:end]
+
+
+def _whole_paragraphs(text: str, begin: int, end: int) -> Iterator[Span]:
+    return ((lines[0][0], lines[-1][1]) for lines in paragraphs(text, begin, end))
 
 
 def _overwrite(markup: re.Match[str]) -> str:
