@@ -26,3 +26,10 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> SluiceError:
     nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
     hint = f' Did you mean "{nearest[0]}"?' if nearest else ""
     return SluiceError(f'There is no {kind} "{name}".{hint} The choices are: {", ".join(choices)}.')
+
+
+def explain(error: BaseException | None) -> str | None:
+    """The message for a user's mistake or a refusal by the system, and None for a fault in code."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error) if isinstance(error, SluiceError) else None

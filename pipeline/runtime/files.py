@@ -1,5 +1,6 @@
 """Reading text, and writing files and folders so that they appear whole or not at all."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -35,12 +36,19 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a temporary path beside `path`, and rename the file or folder made there when the block succeeds."""
+    """Yield a temporary path beside `path`, and rename the file or folder made there when the block succeeds.
+
+    A file is replaced. A folder that is already there stays: its name is a digest, so another run made the same.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}{PARTIAL}")
+    temporary = _temporary(path)
     try:
         yield temporary
-        temporary.replace(path)
+        try:
+            temporary.replace(path)
+        except OSError as error:
+            if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+                raise
     finally:
         remove(temporary)
 
@@ -52,7 +60,12 @@ def write_text(path: Path, text: str) -> None:
 
 def remove(path: Path) -> None:
     """Delete a file or folder, if it is there."""
-    if path.is_dir():
-        shutil.rmtree(path)
+    if path.is_dir() and not path.is_symlink():
+        hidden = path.rename(_temporary(path))  # so that a kill never leaves half a folder under its name
+        shutil.rmtree(hidden)
     else:
         path.unlink(missing_ok=True)
+
+
+def _temporary(path: Path) -> Path:
+    return path.with_name(f".{os.urandom(8).hex()}{PARTIAL}")

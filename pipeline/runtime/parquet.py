@@ -1,0 +1,23 @@
+"""Parquet tables, alone or as a folder of shards, read and written on one thread."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+LABEL = pa.dictionary(pa.int32(), pa.string())
+"""The type of a column whose strings repeat."""
+
+
+def write_table(path: Path, table: pa.Table) -> None:
+    pq.write_table(table, path, write_statistics=False)
+
+
+def shard_files(path: Path) -> list[Path]:
+    return sorted(path.glob("*.parquet")) if path.is_dir() else [path]
+
+
+def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """A file, or all the shards of a folder in order. Of `columns`, those that the table has are read."""
+    return pa.concat_tables(pq.ParquetFile(file).read(columns, use_threads=False) for file in shard_files(path))

@@ -1,0 +1,75 @@
+"""Language resources: conda-forge packages, pinned by version and checksum and fetched once for each user."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from pipeline.errors import SluiceError
+from pipeline.runtime.files import atomic
+
+SETTING = "SLUICE_RESOURCES"
+
+
+def resource_folder() -> Path:
+    return Path(os.environ.get(SETTING) or user_cache_path("sluice")).expanduser().absolute()
+
+
+@dataclass(frozen=True)
+class Resource:
+    package: str
+    version: str
+    sha256: str
+    megabytes: int
+    keep: tuple[str, ...]  # the files and folders that are used, each kept under its last name
+
+    def __str__(self) -> str:
+        return f"{self.package} {self.version}"
+
+    @property
+    def digest(self) -> str:
+        return f"{self} {self.sha256[:12]}"
+
+    @property
+    def path(self) -> Path:
+        return resource_folder() / f"{self.package}-{self.version}"
+
+    def exists(self) -> bool:
+        return all((self.path / Path(member).name).exists() for member in self.keep)
+
+    def fetch(self) -> None:
+        """Download the package, check it, and keep the members that are not here yet."""
+        import asyncio
+        from tempfile import TemporaryDirectory
+
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(prefix=".", suffix=".partial", dir=self.path) as unpacked:
+                asyncio.run(self._download(Path(unpacked)))
+                for member in map(Path, self.keep):
+                    if not (kept := self.path / member.name).exists():
+                        with atomic(kept) as temporary:
+                            shutil.move(unpacked / member, temporary)
+        except Exception as error:  # rattler's errors have no base class of their own
+            raise SluiceError(
+                f"{self} could not be fetched from conda-forge into {self.path}: {' '.join(str(error).split())}\n"
+                f"Check the connection and the free space, or set {SETTING} to a folder that already holds it."
+            ) from None
+
+    async def _download(self, folder: Path) -> None:
+        from rattler import Client, Gateway
+        from rattler.package_streaming import download_and_extract
+
+        gateway = Gateway(cache_dir=folder / ".index")
+        found = await gateway.query(  # data only, whichever platform it is listed under
+            ["conda-forge"], ["noarch", "linux-64"], [f"{self.package}=={self.version}"], recursive=False
+        )
+        checksum = bytes.fromhex(self.sha256)
+        url = next((record.url for records in found for record in records if record.sha256 == checksum), None)
+        if url is None:
+            raise LookupError("the channel lists no build with the pinned checksum")
+        received, _ = await download_and_extract(Client(), url, folder, checksum)
+        if received != checksum:
+            raise ValueError("the download does not have the pinned checksum")
