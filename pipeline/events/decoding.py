@@ -1,0 +1,45 @@
+"""The decode stage of an experiment: a trained system on labelled documents that it has not seen."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from pipeline.annotation.reading import read_tokens
+from pipeline.corpus.tables import mention_table
+from pipeline.events.alignment import gold_in
+from pipeline.events.extraction import read_matrix
+from pipeline.events.extractor import Extractor, by_document
+from pipeline.events.folds import all_documents, among, documents_of
+from pipeline.runtime.parquet import read_table, write_table
+
+
+def decode(
+    out: Path,
+    *,
+    corpus: Path,
+    layers: Mapping[str, Path],
+    matrix: Path,
+    families: Mapping[str, list[str]],
+    weights: Mapping[str, Path],
+    folds: Path | None = None,
+    fold: int | None = None,
+) -> None:
+    """Write the documents' ids, their gold, and the system's mentions under each of the paper's three conditions."""
+    extractor = Extractor.load(families, weights)
+    doc_ids = documents_of(folds, fold) if folds else all_documents(corpus)
+    documents, gold = (read_table(corpus / name) for name in ("documents", "mentions"))
+    documents, gold = (table.filter(among(table["doc_id"], doc_ids)) for table in (documents, gold))
+    texts = dict(zip(documents["doc_id"].to_pylist(), documents["text"].to_pylist(), strict=True))
+    tokens = read_tokens(layers, extractor.columns, doc_ids)
+    rows = np.flatnonzero(among(read_table(layers["syntax"], ["doc_id"])["doc_id"], doc_ids))
+    given = [(doc_id, mention._replace(hopper=None)) for doc_id, mention in gold_in(gold)]
+    conditions = {
+        "end_to_end": extractor.find_events(tokens, texts, read_matrix(matrix).take(rows)),
+        "realis_on_gold": extractor.decide_realis(tokens, given),
+        "hoppers_on_gold": extractor.decide_hoppers(tokens, given),
+    }
+    write_table(out / "documents.parquet", documents.select(["doc_id", "genre"]))
+    write_table(out / "gold.parquet", gold)
+    for name, found in conditions.items():
+        write_table(out / f"{name}.parquet", mention_table(by_document(found, doc_ids)))

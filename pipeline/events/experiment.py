@@ -1,0 +1,73 @@
+"""An experiment: some systems on the folds of a corpus, and on a test corpus."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pipeline.errors import SluiceError
+from pipeline.events import graph
+from pipeline.events.system import System
+from pipeline.runtime.stage import Stage
+
+FOLDS, TEST = "folds", "test"
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    corpus: Stage
+    test_corpus: Stage | None
+    systems: Sequence[System]
+    folds: int = 5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.folds < 2 and not (self.folds == 0 and self.test_corpus):
+            raise SluiceError(f"--folds is {self.folds}. Give 2 or more, or 0 with a --test-corpus.")
+
+    @property
+    def corpora(self) -> list[Stage]:
+        return [self.corpus, self.test_corpus] if self.test_corpus else [self.corpus]
+
+    @cached_property
+    def checks(self) -> list[Stage]:
+        """The quick stages that find a user's mistakes, and so come before all the others."""
+        return [*self.corpora, graph.split(self.corpus, self.folds, self.seed)]
+
+    def fold(self, number: int) -> graph.Fold:
+        if not 1 <= number <= self.folds:
+            raise SluiceError(f"There is no fold {number}: they are numbered from 1 to {self.folds}.")
+        return graph.Fold(graph.split(self.corpus, self.folds, self.seed), number)
+
+    def decodings(self, system: System) -> dict[str, dict[str, Stage]]:
+        """The decode stages of each evaluation: one for each of the folds, and one for the test corpus."""
+        found = {}
+        if folds := [self.fold(number) for number in range(1, self.folds + 1)]:
+            found[FOLDS] = {
+                str(fold.number): graph.decode(
+                    self.corpus, system, graph.train(self.corpus, system, self.seed, fold), fold
+                )
+                for fold in folds
+            }
+        if self.test_corpus:
+            found[TEST] = {TEST: graph.decode(self.test_corpus, system, graph.train(self.corpus, system, self.seed))}
+        return found
+
+    @cached_property
+    def scores(self) -> dict[str, dict[str, Stage]]:
+        """The score stage of each system and evaluation."""
+        return {
+            system.name: {
+                name: graph.score(f"{system.name} {name}", decoded) for name, decoded in self.decodings(system).items()
+            }
+            for system in self.systems
+        }
+
+    @cached_property
+    def models(self) -> dict[str, Stage]:
+        return {system.name: graph.model(self.corpus, system, self.seed) for system in self.systems}
+
+    @property
+    def score_stages(self) -> list[Stage]:
+        return [stage for evaluations in self.scores.values() for stage in evaluations.values()]

@@ -1,0 +1,162 @@
+"""The graph of the event systems, declared once: features -> train -> decode -> score, and model -> extract."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pipeline.annotation.layers import layers_for
+from pipeline.corpora import in_notation
+from pipeline.errors import FileError, SluiceError
+from pipeline.events.manifest import MANIFEST, read_manifest
+from pipeline.events.system import DECISIONS, System
+from pipeline.families import family_module, load_family
+from pipeline.runtime.resources import Resource
+from pipeline.runtime.stage import Files, Shards, Stage, in_order
+
+PROBE = Path(__file__).with_name("probe")
+UNITS = {"nuggets": ("Tokens",), "realis": ("Tokens", "Mentions"), "hoppers": ("Tokens", "Mentions", "Pairs")}
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Some documents of a corpus, which a training leaves out and a decoding takes."""
+
+    split: Stage
+    number: int
+
+
+@cache
+def split(corpus: Stage, folds: int, seed: int) -> Stage:
+    return Stage(
+        "split", corpus.label, "pipeline.events.folds:split", {"corpus": corpus}, {"folds": folds, "seed": seed}
+    )
+
+
+def layers(corpus: Stage, families: Iterable[str]) -> dict[str, Stage]:
+    return layers_for(corpus, (column for name in families for column in load_family(name).needs))
+
+
+@cache
+def features(corpus: Stage, decision: str, family: str) -> Stage:
+    """One family over a corpus's tokens, gold mentions or edges between them."""
+    if (unit := load_family(family).unit.__name__) not in UNITS[decision]:
+        raise SluiceError(
+            f'The family "{family}" describes {unit}, but {decision} take {" or ".join(UNITS[decision])}.'
+        )
+    inputs: dict[str, Any] = {"layers": _shards(layers(corpus, [family]))}
+    if decision != "nuggets":
+        inputs["mentions"] = Shards(corpus, "mentions")
+    return Stage(
+        "features",
+        f"{corpus.label} {decision} {family}",
+        "pipeline.events.extraction:extract_family",
+        inputs,
+        {"family": family, "decision": decision},
+        modules=_modules([family]),
+    )
+
+
+def first_decision(family: str) -> str:
+    """The first decision that can use the family."""
+    return next(decision for decision in DECISIONS if load_family(family).unit.__name__ in UNITS[decision])
+
+
+def matrix(corpus: Stage, system: System, decision: str) -> Stage:
+    families = {name: features(corpus, decision, name) for name in sorted(system.decisions[decision].families)}
+    label = f"{corpus.label} {system.name} {decision}"
+    return Stage("matrix", label, "pipeline.events.extraction:join_families", {"families": families})
+
+
+def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) -> dict[str, Stage]:
+    """The training of each decision, on all the corpus or all but a fold."""
+    fold_inputs, fold_settings = _fold_arguments(fold)
+    return {
+        decision: Stage(
+            "train",
+            f"{system.name} {decision}{_fold_label(fold)}",
+            f"pipeline.events.{decision}:train",
+            {"matrix": matrix(corpus, system, decision), "corpus": corpus}
+            | ({"layers": layers(corpus, [])} if decision == "nuggets" else {})
+            | fold_inputs,
+            {"seed": seed, "settings": dict(system.decisions[decision].settings)} | fold_settings,
+            preload=("sklearn.svm",) if decision == "realis" else (),
+        )
+        for decision in DECISIONS
+    }
+
+
+def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold | None = None) -> Stage:
+    fold_inputs, fold_settings = _fold_arguments(fold)
+    inputs: dict[str, Any] = {"corpus": corpus, "layers": layers(corpus, system.families), "weights": weights}
+    return Stage(
+        "decode",
+        f"{system.name}{_fold_label(fold) or ' ' + corpus.label}",
+        "pipeline.events.decoding:decode",
+        inputs | {"matrix": matrix(corpus, system, "nuggets")} | fold_inputs,
+        {"families": {name: sorted(each.families) for name, each in system.decisions.items()}} | fold_settings,
+        modules=_modules(system.families),
+    )
+
+
+def score(label: str, decoded: dict[str, Stage]) -> Stage:
+    return Stage("score", label, "pipeline.events.assessment:assess", {"decoded": decoded})
+
+
+def model(corpus: Stage, system: System, seed: int) -> Stage:
+    """The system trained on the whole corpus, as a folder that `extract` takes."""
+    probe = in_notation(PROBE)
+    return Stage(
+        "model",
+        system.name,
+        "pipeline.events.model:assemble",
+        {"weights": train(corpus, system, seed), "probe": probe, "layers": layers(probe, system.families)},
+        {
+            "system": system.to_json(),
+            "language": corpus.settings.get("language", "en"),
+            "resources": _resources(system),
+        },
+        modules=_modules(system.families),
+    )
+
+
+def extract(documents: Stage, folder: Path) -> Stage:
+    """A stored model on a user's documents."""
+    manifest = read_manifest(folder)
+    system = System.from_json(manifest["system"])
+    if missing := sorted(set(manifest["resources"]) - set(_resources(system))):
+        raise FileError(
+            folder, f"was trained with {', '.join(missing)}, which this release does not use. Train it again."
+        )
+    files = Files(folder, [folder / MANIFEST])  # which holds the checksums of the rest
+    inputs: dict[str, Any] = {
+        "model": files,
+        "documents": Shards(documents, "documents"),
+        "layers": _shards(layers(documents, system.families)),
+    }
+    if "nuggets" in documents.inputs:
+        inputs["nuggets"] = Shards(documents, "mentions")
+    function, modules = "pipeline.events.application:extract", _modules(system.families)
+    return Stage("extract", system.name, function, inputs, {"version": files.digest}, modules, parallel_from=8)
+
+
+def _resources(system: System) -> list[str]:
+    needed = in_order(*layers(in_notation(PROBE), system.families).values())
+    return sorted(node.digest for node in needed if isinstance(node, Resource))
+
+
+def _modules(families: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(family_module, families))
+
+
+def _shards(stages: dict[str, Stage]) -> dict[str, Shards]:
+    return {name: Shards(stage) for name, stage in stages.items()}
+
+
+def _fold_arguments(fold: Fold | None) -> tuple[dict[str, Any], dict[str, Any]]:
+    return ({"folds": fold.split}, {"fold": fold.number}) if fold else ({}, {})
+
+
+def _fold_label(fold: Fold | None) -> str:
+    return f" fold {fold.number}" if fold else ""

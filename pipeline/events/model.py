@@ -1,0 +1,73 @@
+"""A model folder: a system's weights, with all that is needed to refuse to run them on other features."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pipeline.annotation.reading import read_tokens
+from pipeline.errors import FileError
+from pipeline.events.alignment import gold_in, rows_of
+from pipeline.events.extractor import Extractor
+from pipeline.events.manifest import FORMAT, MANIFEST, PROBE, checksums, read_manifest
+from pipeline.events.system import System
+from pipeline.families import load_family
+from pipeline.runtime.parquet import read_table, write_table
+
+
+def assemble(
+    out: Path,
+    *,
+    system: Mapping[str, Any],
+    language: str,
+    resources: list[str],
+    weights: Mapping[str, Path],
+    probe: Path,
+    layers: Mapping[str, Path],
+) -> None:
+    """The model keeps the probe text as it was annotated, so that a fingerprint depends on a family's code alone."""
+    for decision, folder in weights.items():
+        shutil.copytree(folder, out / decision, ignore=shutil.ignore_patterns("_*"))
+    (out / PROBE).mkdir()
+    for name, table in {**layers, "mentions": probe / "mentions"}.items():
+        write_table(out / PROBE / f"{name}.parquet", read_table(table))
+    manifest = {
+        "format": FORMAT,
+        "system": system,
+        "language": language,
+        "resources": resources,
+        "fingerprints": fingerprints(System.from_json(system), out / PROBE),
+        "files": checksums(out),
+    }
+    (out / MANIFEST).write_text(json.dumps(manifest, indent=1))
+
+
+def load_model(folder: Path) -> Extractor:
+    manifest = read_manifest(folder)
+    system = System.from_json(manifest["system"])
+    now = fingerprints(system, folder / PROBE)
+    if changed := sorted({key.partition(" ")[2] for key in now if now[key] != manifest["fingerprints"][key]}):
+        raise FileError(
+            folder,
+            f"was trained on other features: {', '.join(changed)} has changed since. "
+            "Train it again, or restore the family and give the new version a new name.",
+        )
+    families = {name: list(decision.families) for name, decision in system.decisions.items()}
+    return Extractor.load(families, {name: folder / name for name in families})
+
+
+def fingerprints(system: System, probe: Path) -> dict[str, str]:
+    """A hash of the features that each family gives on the probe, in whatever order it yields them."""
+    layers = {path.stem: path for path in sorted(probe.glob("*.parquet"))}
+    gold = gold_in(read_table(layers.pop("mentions")))
+    found = {}
+    for name, decision in system.decisions.items():
+        for family in decision.families:
+            rows, ids = load_family(family).extract(rows_of(name, read_tokens(layers, load_family(family).needs), gold))
+            features = np.unique(np.column_stack([rows.astype(np.uint64), ids]), axis=0)
+            found[f"{name} {family}"] = sha256(features.astype("<u8").tobytes()).hexdigest()[:16]
+    return found

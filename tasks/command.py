@@ -1,0 +1,91 @@
+"""What the tasks that users type have in common: their parameters, and one message for a mistake."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import luigi
+
+from pipeline.corpora import labelled
+from pipeline.errors import SluiceError
+from pipeline.events.experiment import Experiment
+from pipeline.events.systems import system_named
+from pipeline.runtime.cache import Cache
+from pipeline.runtime.stage import Stage
+from tasks.step import Step
+
+
+def optional(help: str) -> Any:
+    return luigi.OptionalParameter(default=None, description=help)
+
+
+def names_in(text: str) -> list[str]:
+    """The distinct names of a list that was typed with commas or spaces."""
+    return list(dict.fromkeys(text.replace(",", " ").split()))
+
+
+class Command(luigi.Task):
+    """A task that requires some stages, and then reports on them each time that it is typed."""
+
+    output: Any = luigi.Parameter(default="output", description="The folder for the cache and the runs")
+    force: Any = False
+
+    def targets(self) -> list[Stage]:
+        raise NotImplementedError
+
+    def checks(self) -> list[Stage]:
+        return []
+
+    def report(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def cache(self) -> Cache:
+        return Cache(Path(self.output).expanduser() / "cache")
+
+    def complete(self) -> bool:
+        """Never. Luigi reuses task objects, so each scheduling looks at the files anew."""
+        for plan in ("_steps", "experiment"):
+            vars(self).pop(plan, None)
+        return False
+
+    def requires(self) -> list[Step]:
+        return [] if isinstance(self._steps, SluiceError) else self._steps
+
+    def run(self) -> None:
+        if isinstance(self._steps, SluiceError):
+            raise self._steps
+        self.report()
+
+    @cached_property
+    def _steps(self) -> list[Step] | SluiceError:
+        """A mistake waits for `run`, since Luigi prints a traceback for any error in `requires`."""
+        try:
+            return [
+                Step.of(stage, self.cache.folder, tuple(self.checks()), force=self.force) for stage in self.targets()
+            ]
+        except SluiceError as error:
+            return error
+
+
+class ExperimentCommand(Command):
+    corpus: Any = optional("A labelled corpus; without it, the sample")
+    test_corpus: Any = optional("A labelled corpus to score on, after training on all of --corpus")
+    encoding: Any = luigi.Parameter(default="utf-8", description="Of the source texts")
+    folds: Any = luigi.IntParameter(default=5, description="0 skips cross-validation")
+    seed: Any = luigi.IntParameter(default=0, description="For the folds and the order of training")
+
+    def system_names(self) -> str:
+        raise NotImplementedError
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        def ingest(path: str | None, label: str) -> Stage:
+            return labelled(Path(path).expanduser() if path else None, label=label, encoding=self.encoding)
+
+        systems = [system_named(name) for name in names_in(self.system_names().lower()) or [""]]
+        test = ingest(self.test_corpus, "test") if self.test_corpus else None
+        return Experiment(ingest(self.corpus, "train"), test, systems, self.folds, self.seed)
+
+    def checks(self) -> list[Stage]:
+        return self.experiment.checks

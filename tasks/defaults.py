@@ -1,0 +1,41 @@
+"""Luigi's settings where the user has none: a local scheduler, all cores, quiet logs and honest exit codes."""
+
+import logging
+import sys
+
+import luigi
+
+from pipeline.errors import explain
+from pipeline.runtime.executor import cores
+
+SCHEDULER_OPTIONS = ("scheduler_host", "scheduler_port", "scheduler_url")
+FAILURES = ("already_running", "missing_data", "not_run", "task_failed", "scheduling_error", "unhandled_exception")
+
+
+def set_defaults() -> None:
+    config = luigi.configuration.get_config()
+
+    def is_set(section: str, option: str) -> bool:
+        dashed = option.replace("_", "-")
+        return any(config.has_option(section, name) for name in (option, dashed, f"default-{dashed}"))
+
+    typed = {argument.partition("=")[0].lstrip("-").replace("-", "_") for argument in sys.argv}
+    names_a_scheduler = any(is_set("core", option) or option in typed for option in SCHEDULER_OPTIONS)
+    defaults: dict[str, dict[str, object]] = {
+        # The cache is safe to share, and Luigi's lock would refuse the same command typed in another folder.
+        "core": {"local_scheduler": not names_a_scheduler, "workers": cores(), "log_level": "WARNING", "no_lock": True},
+        "resources": {"cores": cores()},
+        "retcode": dict.fromkeys(FAILURES, 1),
+    }
+    for section, options in defaults.items():
+        for option, value in options.items():
+            if not is_set(section, option):
+                config.set(section, option, str(value))
+    logging.getLogger("luigi-interface").addFilter(_without_traceback)
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """Luigi logs a failed task with its traceback. A user's mistake gets its message alone."""
+    if record.exc_info and (message := explain(record.exc_info[1])):
+        record.msg, record.args, record.exc_info = message, (), None
+    return True
