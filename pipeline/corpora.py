@@ -18,6 +18,11 @@ def labelled(path: Path | None, *, label: str, encoding: str = "utf-8", language
     )
 
 
+def held_out(corpus: Stage, test: Stage) -> Stage:
+    """The check that a test corpus has no document of the corpus that is trained on."""
+    return Stage("check", f"{test.label} is held out", "pipeline.leaks:refuse_shared", {"corpus": corpus, "test": test})
+
+
 @cache
 def in_notation(folder: Path) -> Stage:
     files = Files(folder, input_files(folder))

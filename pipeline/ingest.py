@@ -20,7 +20,10 @@ SHARD_CHARACTERS = 1_000_000
 
 
 def ingest_corpus(out: Path, *, corpus: Path, encoding: str, language: str) -> None:
-    write_shards(out, read_corpus(corpus, encoding=encoding, language=language))
+    documents = read_corpus(corpus, encoding=encoding, language=language)
+    if not any(document.mentions for document in documents):
+        raise FileError(corpus, "has no events to learn or to score. Name a corpus whose annotations hold hoppers.")
+    write_shards(out, documents)
 
 
 def ingest_notation(out: Path, *, notation: Path) -> None:

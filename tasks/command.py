@@ -1,18 +1,29 @@
 """What the tasks that users type have in common: their parameters, and one message for a mistake."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import luigi
 
-from pipeline.corpora import labelled
-from pipeline.errors import SluiceError
+from pipeline.corpora import held_out, labelled
+from pipeline.errors import SluiceError, explain
 from pipeline.events.experiment import Experiment
+from pipeline.events.jobs import check_seed
 from pipeline.events.systems import system_named
 from pipeline.runtime.cache import Cache
+from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Stage
-from tasks.step import Step
+from tasks.step import Plan, Step
+
+
+class NumberParameter(luigi.OptionalIntParameter):
+    def parse(self, text: str) -> int:
+        try:
+            return int(text)
+        except ValueError:
+            raise SluiceError(f'"{text}" is not a whole number, which --folds, --fold and --seed take.') from None
 
 
 def optional(help: str) -> Any:
@@ -30,7 +41,7 @@ class Command(luigi.Task):
     output: Any = luigi.Parameter(default="output", description="The folder for the cache and the runs")
     force: Any = False
 
-    def targets(self) -> list[Stage]:
+    def targets(self) -> Sequence[Stage | Resource]:
         raise NotImplementedError
 
     def checks(self) -> list[Stage]:
@@ -61,19 +72,19 @@ class Command(luigi.Task):
     def _steps(self) -> list[Step] | SluiceError:
         """A mistake waits for `run`, since Luigi prints a traceback for any error in `requires`."""
         try:
-            return [
-                Step.of(stage, self.cache.folder, tuple(self.checks()), force=self.force) for stage in self.targets()
-            ]
-        except SluiceError as error:
-            return error
+            targets, checks = self.targets(), self.checks()
+            plan = Plan(self.cache, targets, checks, force=self.force)
+            return [Step.of(stage, plan) for stage in (*checks, *targets)]
+        except (SluiceError, OSError) as error:
+            return SluiceError(explain(error) or str(error))
 
 
 class ExperimentCommand(Command):
     corpus: Any = optional("A labelled corpus; without it, the sample")
     test_corpus: Any = optional("A labelled corpus to score on, after training on all of --corpus")
     encoding: Any = luigi.Parameter(default="utf-8", description="Of the source texts")
-    folds: Any = luigi.IntParameter(default=5, description="0 skips cross-validation")
-    seed: Any = luigi.IntParameter(default=0, description="For the folds and the order of training")
+    folds: Any = NumberParameter(default=5, description="0 skips cross-validation")
+    seed: Any = NumberParameter(default=0, description="For the folds and the order of training")
 
     def system_names(self) -> str:
         raise NotImplementedError
@@ -83,9 +94,11 @@ class ExperimentCommand(Command):
         def ingest(path: str | None, label: str) -> Stage:
             return labelled(Path(path).expanduser() if path else None, label=label, encoding=self.encoding)
 
+        check_seed(self.seed)
         systems = [system_named(name) for name in names_in(self.system_names().lower()) or [""]]
         test = ingest(self.test_corpus, "test") if self.test_corpus else None
         return Experiment(ingest(self.corpus, "train"), test, systems, self.folds, self.seed)
 
     def checks(self) -> list[Stage]:
-        return self.experiment.checks
+        corpus, test = self.experiment.corpus, self.experiment.test_corpus
+        return [*self.experiment.checks, *([held_out(corpus, test)] if test else [])]

@@ -10,23 +10,28 @@ from pipeline.events.experiment import FOLDS
 from pipeline.events.publishing import read_results
 from pipeline.events.system import System
 from pipeline.events.systems import DEFAULT
+from pipeline.families import family_module
 from pipeline.runtime.stage import Stage
-from tasks.command import ExperimentCommand, optional
+from tasks.command import ExperimentCommand, NumberParameter, optional
 
 
 class StageCommand(ExperimentCommand):
     system: Any = luigi.Parameter(default=DEFAULT)
     family: Any = optional("One of the system's feature families; without it, all")
-    fold: Any = luigi.OptionalIntParameter(default=None, description="One fold, from 1")
+    fold: Any = NumberParameter(default=None, description="One fold, from 1")
     force: Any = luigi.BoolParameter(description="Run this stage again even though it is cached")
 
     def system_names(self) -> str:
         return self.system
 
     def checks(self) -> list[Stage]:
-        return [] if self.force and isinstance(self, Ingest) else self.experiment.corpora
+        return self.experiment.corpora
 
     def targets(self) -> list[Stage]:
+        if self.family:  # a mistyped value is refused even by a stage that has no use for it
+            family_module(self.family)
+        if self.fold is not None:
+            self.experiment.fold(self.fold)
         return [stage for system in self.experiment.systems for stage in self.stages(system)]
 
     def stages(self, system: System) -> list[Stage]:
@@ -67,6 +72,9 @@ class Train(StageCommand):
 
 
 class Decode(StageCommand):
+    def checks(self) -> list[Stage]:
+        return ExperimentCommand.checks(self)
+
     def stages(self, system: System) -> list[Stage]:
         return [stage for decoded in self.decodings(system).values() for stage in decoded.values()]
 

@@ -22,7 +22,14 @@ def split(out: Path, *, corpus: Path, folds: int, seed: int) -> None:
             f"The corpus has {len(doc_ids)} documents, too few for {folds} folds. "
             "Lower --folds, or give --folds 0 with a --test-corpus."
         )
-    write_table(out / FILE, pa.table([doc_ids, np.arange(len(doc_ids)) % max(folds, 1) + 1], schema=SCHEMA))
+    numbers = np.arange(len(doc_ids)) % max(folds, 1) + 1
+    with_events = read_table(corpus / "mentions", ["doc_id"])["doc_id"].unique().to_pylist()
+    if folds and len(set(numbers[np.isin(doc_ids, with_events)])) < 2:
+        raise SluiceError(
+            "All the corpus's events fall in one fold, which leaves its training nothing to learn. "
+            "Add documents with events, or give --folds 0 with a --test-corpus."
+        )
+    write_table(out / FILE, pa.table([doc_ids, numbers], schema=SCHEMA))
 
 
 def all_documents(corpus: Path) -> list[str]:

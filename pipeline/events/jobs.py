@@ -4,29 +4,32 @@ from dataclasses import replace
 from pathlib import Path
 
 from pipeline.corpus.document import Document
-from pipeline.errors import FileError
+from pipeline.errors import FileError, SluiceError
 from pipeline.events import graph
-from pipeline.events.manifest import MANIFEST, PROBE
+from pipeline.events.manifest import holds_only_a_model
 from pipeline.events.publishing import copy_model
-from pipeline.events.system import DECISIONS, System
+from pipeline.events.system import System
 from pipeline.runtime.cache import Cache
-from pipeline.runtime.files import remove
 from pipeline.runtime.stage import Stage
 
 
 def check_model_target(folder: Path) -> None:
     """Training replaces an earlier model, and nothing else."""
-    if folder.exists():
-        names = {path.name for path in folder.iterdir()} - {".DS_Store"} if folder.is_dir() else {folder.name}
-        if names and not (MANIFEST in names and names <= {MANIFEST, PROBE, *DECISIONS}):
-            raise FileError(folder, "holds something other than a Sluice model. Name a new or empty folder.")
+    is_empty = folder.is_dir() and all(path.name == ".DS_Store" for path in folder.iterdir())
+    if folder.exists() and not is_empty and not holds_only_a_model(folder):
+        raise FileError(folder, "holds something other than a Sluice model. Name a new or empty folder.")
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**32:
+        raise SluiceError(f"--seed is {seed}. Give a number from 0 to {2**32 - 1}.")
 
 
 def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, seed: int) -> None:
+    check_seed(seed)
     model = graph.model(corpus, system, seed)
     cache.build_all(corpus, model)
     check_model_target(folder)
-    remove(folder.resolve())
     copy_model(cache.path(model), folder.resolve())
 
 

@@ -5,17 +5,33 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import FileError
-from pipeline.runtime.digests import file_digest
+from pipeline.runtime.digests import digest, file_digest
 from pipeline.runtime.files import read_bytes
 
 FORMAT = 1
 MANIFEST = "model.json"
 PROBE = "probe"
-KEYS = {"system", "language", "resources", "fingerprints", "files"}
+DAMAGED = "is missing or damaged. Copy the model again, or train it again."
 
 
 def checksums(folder: Path) -> dict[str, str]:
     return {path.relative_to(folder).as_posix(): file_digest(path) for path in sorted(folder.glob("*/*"))}
+
+
+def write_manifest(folder: Path, facts: dict[str, Any]) -> None:
+    manifest = {"format": FORMAT, **facts, "files": checksums(folder)}
+    (folder / MANIFEST).write_text(json.dumps({**manifest, "checksum": digest(manifest)}, indent=1))
+
+
+def holds_only_a_model(folder: Path) -> bool:
+    """Whether the folder is a model, of any format and perhaps damaged, with no file of the user's in it."""
+    try:
+        manifest = json.loads(read_bytes(folder / MANIFEST))
+        own = {MANIFEST, *manifest["files"]} if "fingerprints" in manifest else set()
+    except (FileError, ValueError, KeyError, TypeError):
+        return False
+    files = (path for path in folder.rglob("*") if not path.is_dir() and path.name != ".DS_Store")
+    return all(path.relative_to(folder).as_posix() in own for path in files)
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -24,14 +40,15 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise FileError(folder, f"is not a Sluice model: it has no {MANIFEST}. Make one with `sluice train`.")
     try:
         manifest = json.loads(read_bytes(path))
-        version = manifest["format"]
+        version = int(manifest["format"])
     except (ValueError, KeyError, TypeError):
         raise FileError(path, "is damaged, or is not Sluice's. Copy the model again, or train it again.") from None
     if version != FORMAT:
-        raise FileError(folder, f"is a model of format {version}, and this release reads {FORMAT}. Upgrade Sluice.")
-    if missing := KEYS - manifest.keys():
-        raise FileError(path, f"lacks {', '.join(sorted(missing))}. Copy the model again, or train it again.")
+        fix = "Upgrade Sluice" if version > FORMAT else "Train it again"
+        raise FileError(folder, f"is a model of format {version}, and this release reads {FORMAT}. {fix}.")
+    if manifest.pop("checksum", None) != digest(manifest):
+        raise FileError(path, DAMAGED)
     for name, checksum in manifest["files"].items():
         if not (folder / name).is_file() or file_digest(folder / name) != checksum:
-            raise FileError(folder / name, "is missing or damaged. Copy the model again, or train it again.")
+            raise FileError(folder / name, DAMAGED)
     return manifest

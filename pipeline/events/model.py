@@ -1,6 +1,5 @@
 """A model folder: a system's weights, with all that is needed to refuse to run them on other features."""
 
-import json
 import shutil
 from collections.abc import Mapping
 from hashlib import sha256
@@ -13,7 +12,7 @@ from pipeline.annotation.reading import read_tokens
 from pipeline.errors import FileError
 from pipeline.events.alignment import gold_in, rows_of
 from pipeline.events.extractor import Extractor
-from pipeline.events.manifest import FORMAT, MANIFEST, PROBE, checksums, read_manifest
+from pipeline.events.manifest import PROBE, read_manifest, write_manifest
 from pipeline.events.system import System
 from pipeline.families import load_family
 from pipeline.runtime.parquet import read_table, write_table
@@ -35,22 +34,20 @@ def assemble(
     (out / PROBE).mkdir()
     for name, table in {**layers, "mentions": probe / "mentions"}.items():
         write_table(out / PROBE / f"{name}.parquet", read_table(table))
-    manifest = {
-        "format": FORMAT,
+    facts = {
         "system": system,
         "language": language,
         "resources": resources,
         "fingerprints": fingerprints(System.from_json(system), out / PROBE),
-        "files": checksums(out),
     }
-    (out / MANIFEST).write_text(json.dumps(manifest, indent=1))
+    write_manifest(out, facts)
 
 
 def load_model(folder: Path) -> Extractor:
     manifest = read_manifest(folder)
     system = System.from_json(manifest["system"])
-    now = fingerprints(system, folder / PROBE)
-    if changed := sorted({key.partition(" ")[2] for key in now if now[key] != manifest["fingerprints"][key]}):
+    then, now = manifest["fingerprints"], fingerprints(system, folder / PROBE)
+    if changed := sorted({key.partition(" ")[2] for key in then if now.get(key) != then[key]}):
         raise FileError(
             folder,
             f"was trained on other features: {', '.join(changed)} has changed since. "
@@ -61,12 +58,18 @@ def load_model(folder: Path) -> Extractor:
 
 
 def fingerprints(system: System, probe: Path) -> dict[str, str]:
-    """A hash of the features that each family gives on the probe, in whatever order it yields them."""
+    """A hash of the features that each family gives on the probe, in whatever order it yields them.
+
+    A family has none if it has come to need a layer that the probe lacks.
+    """
     layers = {path.stem: path for path in sorted(probe.glob("*.parquet"))}
     gold = gold_in(read_table(layers.pop("mentions")))
+    columns = {column for path in layers.values() for column in read_table(path).column_names}
     found = {}
     for name, decision in system.decisions.items():
         for family in decision.families:
+            if not columns.issuperset(load_family(family).needs):
+                continue
             rows, ids = load_family(family).extract(rows_of(name, read_tokens(layers, load_family(family).needs), gold))
             features = np.unique(np.column_stack([rows.astype(np.uint64), ids]), axis=0)
             found[f"{name} {family}"] = sha256(features.astype("<u8").tobytes()).hexdigest()[:16]

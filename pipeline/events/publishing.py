@@ -9,7 +9,7 @@ from evaluation.experiment import Results, summarise
 from pipeline.events.experiment import Experiment
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.digests import digest
-from pipeline.runtime.files import atomic, write_text
+from pipeline.runtime.files import atomic, remove, write_text
 from pipeline.runtime.stage import Stage
 
 
@@ -38,5 +38,7 @@ def publish(task: str, experiment: Experiment, cache: Cache) -> Path:
 
 
 def copy_model(source: Path, target: Path) -> None:
+    """An earlier model goes only when its successor is whole."""
     with atomic(target) as temporary:
         shutil.copytree(source, temporary, ignore=shutil.ignore_patterns("_*"))
+        remove(target)

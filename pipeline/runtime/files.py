@@ -48,7 +48,7 @@ def atomic(path: Path) -> Iterator[Path]:
             temporary.replace(path)
         except OSError as error:
             if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
-                raise
+                raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         remove(temporary)
 

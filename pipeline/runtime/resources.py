@@ -1,14 +1,13 @@
 """Language resources: conda-forge packages, pinned by version and checksum and fetched once for each user."""
 
 import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from pipeline.errors import SluiceError
-from pipeline.runtime.files import atomic
+from pipeline.runtime.files import PARTIAL, remove
 
 SETTING = "SLUICE_RESOURCES"
 
@@ -44,14 +43,20 @@ class Resource:
         import asyncio
         from tempfile import TemporaryDirectory
 
+        from filelock import FileLock
+
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(prefix=".", suffix=".partial", dir=self.path) as unpacked:
-                asyncio.run(self._download(Path(unpacked)))
-                for member in map(Path, self.keep):
-                    if not (kept := self.path / member.name).exists():
-                        with atomic(kept) as temporary:
-                            shutil.move(unpacked / member, temporary)
+            with FileLock(self.path / ".lock"):
+                for leftover in list(self.path.glob(f".*{PARTIAL}")):  # of a killed fetch, and perhaps gigabytes
+                    remove(leftover)
+                if self.exists():  # another run fetched it while this one waited
+                    return
+                with TemporaryDirectory(prefix=".", suffix=PARTIAL, dir=self.path) as unpacked:
+                    asyncio.run(self._download(Path(unpacked)))
+                    for member in map(Path, self.keep):
+                        if not (kept := self.path / member.name).exists():
+                            (unpacked / member).rename(kept)
         except Exception as error:  # rattler's errors have no base class of their own
             raise SluiceError(
                 f"{self} could not be fetched from conda-forge into {self.path}: {' '.join(str(error).split())}\n"

@@ -31,7 +31,7 @@ def workspace(result: Path | None, cache: Path | None, *, workers: int | None, p
         private.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             yield open_cache(private)
-        except SluiceError:
+        except Exception:
             remove(private)
             raise
         remove(private)
