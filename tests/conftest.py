@@ -1,7 +1,20 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+
+from pipeline.corpus.sample import SAMPLE, expand_sample
+from pipeline.runtime.cache import RECORD
+from pipeline.runtime.files import PARTIAL
+from pipeline.runtime.shadowing import PACKAGES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -14,3 +27,90 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the real corpora are not beside this checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run `luigi`, `sluice` or `python` of this environment in a folder."""
+
+    def run(program, *arguments, cwd, **environment):
+        command = [Path(sys.executable).with_name(program), *map(str, arguments)]
+        return subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def refusal():
+    """All that a command said apart from its progress, once it is clear that it failed cleanly."""
+
+    def refusal(result):
+        assert (result.returncode, result.stdout) == (1, ""), result.stderr
+        assert "Traceback" not in result.stderr
+        return re.sub(r"(?m)^( *\d+\.\d s  |fetch ).*\n", "", result.stderr).strip()
+
+    return refusal
+
+
+@pytest.fixture(scope="session")
+def contents():
+    """The bytes of each finished file under a folder, less the records of when stages ran."""
+
+    def contents(folder):
+        files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+        kept = (file for file in files if file.name != RECORD and PARTIAL not in str(file))
+        return {file: (folder / file).read_bytes() for file in kept}
+
+    return contents
+
+
+@pytest.fixture(scope="session")
+def write_corpus():
+    """Write a Rich ERE corpus from each document's text in the sample's notation."""
+
+    def write_corpus(folder, documents):
+        with TemporaryDirectory() as notation:
+            for name, text in documents.items():
+                Path(notation, f"{name}.txt").write_text(text, encoding="utf-8")
+            expand_sample(Path(notation), folder)
+        return folder
+
+    return write_corpus
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, run, write_corpus):
+    """One small Luigi run, which all test processes share and none changes. Its scores say nothing of accuracy.
+
+    The corpus is a dozen sample documents, with enough eventless and empty ones to make two shards.
+    """
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "trained"
+    options = ["--corpus", str(folder / "corpus"), "--folds", "2"]
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "stdout").exists():
+            dozen = {path.stem: path.read_text("utf-8") for path in sorted(SAMPLE.glob("*.txt"))[::6][:12]}
+            quiet = {f"quiet{number}": "It is calm." for number in range(54)}
+            write_corpus(folder / "corpus", dozen | quiet | {"empty": "", "blank": " \n"})
+            task = ["RunTAC2015", *options, "--systems", "linear", "--workers", "1"]
+            result = run("luigi", "--module", "tasks", *task, cwd=folder)
+            assert result.returncode == 0, result.stderr
+            (folder / "stdout").write_text(result.stdout)
+    stdout = (folder / "stdout").read_text()
+    results = Path(stdout.splitlines()[-1])
+    return SimpleNamespace(
+        corpus=folder / "corpus",
+        options=options,
+        output=folder / "output",
+        stdout=stdout,
+        results=results,
+        model=results / "linear" / "model",
+    )
+
+
+@pytest.fixture
+def source_copy(tmp_path):
+    """A copy of Sluice to edit. `python` imports it when it is run in that folder."""
+    for package in ("sluice", "tasks", *PACKAGES):
+        shutil.copytree(Path(__file__).parents[1] / package, tmp_path / "copy" / package)
+    return tmp_path / "copy"
