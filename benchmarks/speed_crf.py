@@ -1,0 +1,109 @@
+"""CRF training against CRFsuite's: the same features, labels and passes, and no transitions by tag on either side."""
+
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from pycrfsuite import ItemSequence
+from scipy import sparse
+
+from benchmarks.commands import one_core
+from benchmarks.crfsuite import PASSES, open_tagger, perceptron
+from benchmarks.timing import Stopwatch
+from benchmarks.workbench import Workbench
+from evaluation.tables import format_table
+from features import Tokens
+from learners.crf import Crf
+from pipeline.annotation.reading import read_tokens
+from pipeline.corpus.document import Mention
+from pipeline.events import graph, nuggets
+from pipeline.events.alignment import Found, align, gold_in
+from pipeline.events.extraction import read_matrix
+from pipeline.events.extractor import by_document
+from pipeline.events.folds import documents_of
+from pipeline.events.scoring import score_mentions
+from pipeline.events.systems import LTI1
+from pipeline.runtime.parquet import read_table
+
+TAC_TYPES = 38
+
+
+class Contest:
+    """The first of five folds, in the form that each trainer takes."""
+
+    def __init__(self, tokens: Tokens, features: sparse.csr_array, held_out: list[str]) -> None:
+        self.tokens, self.features, self.held_out = tokens, features, held_out
+        self.contexts = np.zeros(len(tokens), np.int32)
+        sentences = nuggets.sentences_of(tokens)
+        is_held_out = tokens.at(sentences[:, 0]).doc_id.isin(held_out)
+        self.train, self.test = sentences[~is_held_out], sentences[is_held_out]
+        names = np.array([b"%d" % column for column in range(features.shape[1])], object)
+        self.items = {
+            start: ItemSequence(
+                [names[features.indices[a:b]].tolist() for a, b in pairwise(features.indptr[start : stop + 1])]
+            )
+            for start, stop in sentences
+        }
+
+    def row(self, gold: Found, model: Path) -> list[object]:
+        types, labels = nuggets.encode(self.tokens, gold)
+        timed = Stopwatch()
+        predictions = (self._sluice(labels, timed), self._crfsuite(labels, timed, model))
+        ours, theirs = timed.seconds["sluice"], timed.seconds["crfsuite"]
+        scores = [self._type_f1(gold, types, predicted) for predicted in predictions]
+        return [
+            len({mention.type for _, mention in gold}),
+            len(np.unique(labels)),
+            ours,
+            theirs,
+            theirs / ours,
+            *scores,
+        ]
+
+    def _sluice(self, labels: np.ndarray, timed: Stopwatch) -> np.ndarray:
+        Crf(epochs=1).fit(self.features, labels, self.train[:10], self.contexts)  # loads the kernels
+        with timed("sluice"):
+            crf = Crf(epochs=PASSES).fit(self.features, labels, self.train, self.contexts)
+        return crf.predict(self.features, self.test, self.contexts)
+
+    def _crfsuite(self, labels: np.ndarray, timed: Stopwatch, model: Path) -> np.ndarray:
+        trainer = perceptron((self.items[start], list(map(str, labels[start:stop]))) for start, stop in self.train)
+        with timed("crfsuite"):
+            trainer.train(str(model))
+        tagger, predicted = open_tagger(model), np.zeros_like(labels)
+        for start, stop in self.test:
+            predicted[start:stop] = list(map(int, tagger.tag(self.items[start])))
+        return predicted
+
+    def _type_f1(self, gold: Found, types: list[tuple[str, ...]], labels: np.ndarray) -> float:
+        first, last = map(self.tokens.at, nuggets.decode(labels, self.tokens.starts_sentence))
+        spans = zip(first.doc_id.to_list(), first.begin.tolist(), last.end.tolist(), labels[first.index], strict=True)
+        found = [
+            (doc_id, Mention("", ((begin, end),), "", name))
+            for doc_id, begin, end, label in spans
+            for name in types[(label - 1) // 2]
+        ]
+        expected = [(doc_id, mention) for doc_id, mention in gold if doc_id in self.held_out]
+        scores = score_mentions(by_document(expected, self.held_out), by_document(found, self.held_out))
+        return scores.micro("mention_type").f1
+
+
+def relabelled(tokens: Tokens, gold: Found) -> Found:
+    """Deal the triggers' head lemmas to 38 types, the commonest first, so that every type is used and learnable."""
+    lemmas = align(tokens, gold).head.lemma.to_list()
+    types = {lemma: f"Type_{rank % TAC_TYPES}" for rank, (lemma, _) in enumerate(Counter(lemmas).most_common())}
+    return [(doc_id, m._replace(type=types[lemma])) for (doc_id, m), lemma in zip(gold, lemmas, strict=True)]
+
+
+def training(bench: Workbench) -> str:
+    matrix, split = graph.matrix(bench.ingest, LTI1, "nuggets"), graph.split(bench.ingest, 5, 0)
+    cache = bench.built(split, matrix)
+    tokens = read_tokens({name: cache.path(s) for name, s in graph.layers(bench.ingest, []).items()}, ["lemma"])
+    gold = gold_in(read_table(cache.path(bench.ingest) / "mentions"))
+    contest = Contest(tokens, read_matrix(cache.path(matrix)).csr(), documents_of(cache.path(split), 1))
+    with one_core():
+        rows = [contest.row(mentions, bench.folder / "crfsuite") for mentions in (gold, relabelled(tokens, gold))]
+    title = f"CRF training, {PASSES} passes over {np.diff(contest.train).sum():,} tokens, one core; held-out type F1"
+    header = ["Types", "Labels", "Sluice s", "CRFsuite s", "Times as fast", "Sluice F1", "CRFsuite F1"]
+    return format_table(title, header, rows)
