@@ -99,3 +99,13 @@ def ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarra
     sizes = np.maximum(stops - starts, 0)
     which = np.repeat(np.arange(len(sizes)), sizes)
     return np.arange(len(which)) + (starts - (np.cumsum(sizes) - sizes))[which], which
+
+
+def running_count(*keys: np.ndarray) -> np.ndarray:
+    """For each row, how many earlier rows have the same keys."""
+    order = np.lexsort(keys)
+    places = np.arange(len(order))
+    is_new = np.any([key[order] != np.roll(key[order], 1) for key in keys], axis=0)
+    counts = np.empty_like(order)
+    counts[order] = places - np.maximum.accumulate(places * is_new)
+    return counts

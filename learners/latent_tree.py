@@ -25,13 +25,14 @@ class LatentTree:
 
     With Δ the difference of the trees' features, `step` is loss/‖Δ‖ (`cmu`), (loss - w·Δ)/‖Δ‖² (`passive-aggressive`)
     or 1 (`perceptron`). The loss is 1 for each mention with another parent, or `ROOT_LOSS` where that is the root.
-    In training, a wrong edge starts `margin` times its loss ahead.
+    In training, a wrong edge starts `margin` times its loss ahead. The weights are the mean of `runs` trainings.
     """
 
     epochs: int = 15
     step: str = "cmu"
     averaged: bool = True
     margin: float = 0.0
+    runs: int = 1
     seed: int = 0
 
     def fit(self, features: sparse.csr_array, choices: Choices, clusters: np.ndarray, documents: np.ndarray) -> Self:
@@ -40,15 +41,15 @@ class LatentTree:
             raise ValueError(f'There is no step "{self.step}". The choices are: {", ".join(STEPS)}.')
         indptr, bounds, antecedent, clusters = (np.array(a, np.int64) for a in (features.indptr, *choices, clusters))
         data = (features.indices, indptr, bounds, antecedent, clusters)
-        weights, sums = np.zeros((2, features.shape[1]))
         random, step = np.random.default_rng(self.seed), STEPS.index(self.step)
-        self.errors_ = []
-        for epoch in range(self.epochs):
-            order = np.array(documents[random.permutation(len(documents))], np.int64)
-            seen = epoch * len(order)
-            errors = _train_epoch(*data, order, weights, sums, seen, step, self.margin)
-            self.errors_.append(errors / max(int(np.diff(documents).sum()), 1))
-        self.weights_ = weights - sums / max(self.epochs * len(documents), 1) if self.averaged else weights
+        self.weights_, errors = np.zeros(features.shape[1]), np.zeros(self.epochs)
+        for _ in range(self.runs):
+            weights, sums = np.zeros((2, features.shape[1]))
+            for epoch in range(self.epochs):
+                order = np.array(documents[random.permutation(len(documents))], np.int64, order="C")
+                errors[epoch] += _train_epoch(*data, order, weights, sums, epoch * len(order), step, self.margin)
+            self.weights_ += (weights - self.averaged * sums / max(self.epochs * len(documents), 1)) / self.runs
+        self.errors_ = (errors / max(self.runs * np.diff(documents).sum(), 1)).tolist()
         return self
 
     def predict(self, features: sparse.csr_array, choices: Choices) -> np.ndarray:

@@ -20,13 +20,17 @@ def train(
     *,
     model: Location,
     system: str = "linear",
+    dev: Location | None = None,
     seed: int = 0,
     encoding: str = "utf-8",
     workers: int | None = None,
     cache: Location | None = None,
     progress: bool = False,
 ) -> Path:
-    """Train a system on a labelled corpus, and store it in the folder `model`."""
+    """Train a system on a labelled corpus, and store it in the folder `model`.
+
+    `dev`, another labelled corpus, sets the threshold that trades the nuggets' precision for recall.
+    """
     from pipeline.corpora import labelled
     from pipeline.events.jobs import check_model_target, train_model
     from pipeline.events.systems import system_named
@@ -35,8 +39,9 @@ def train(
     chosen, folder = system_named(system), Path(model)
     check_model_target(folder)
     documents = labelled(Path(corpus), label="train", encoding=encoding)
+    held_out = labelled(Path(dev), label="dev", encoding=encoding) if dev else None
     with workspace(folder, _path(cache), workers=workers, progress=progress) as work:
-        train_model(documents, chosen, folder, work, seed=seed)
+        train_model(documents, chosen, folder, work, seed=seed, dev=held_out)
     return folder
 
 

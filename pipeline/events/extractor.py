@@ -31,7 +31,7 @@ class Extractor:
     def find_events(self, tokens: Tokens, texts: Mapping[str, str], features: FeatureMatrix | None = None) -> Found:
         """All three decisions. `features` are the tokens', where they have been extracted already."""
         features = features or self._matrix("nuggets", tokens, [])
-        found = nuggets.predict(self.weights["nuggets"], tokens, features, texts)
+        found = nuggets.predict(self.weights["nuggets"], tokens, self.weights["nuggets"].scores(features), texts)
         return self.decide_hoppers(tokens, self.decide_realis(tokens, found))
 
     def decide_realis(self, tokens: Tokens, found: Found) -> Found:

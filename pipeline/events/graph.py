@@ -104,14 +104,18 @@ def score(label: str, decoded: dict[str, Stage]) -> Stage:
     return Stage("score", label, "pipeline.events.assessment:assess", {"decoded": decoded})
 
 
-def model(corpus: Stage, system: System, seed: int) -> Stage:
-    """The system trained on the whole corpus, as a folder that `extract` takes."""
-    probe = in_notation(PROBE)
+def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) -> Stage:
+    """The system trained on the whole corpus, as a folder that `extract` takes. `dev` sets its nugget threshold."""
+    probe, weights = in_notation(PROBE), train(corpus, system, seed)
+    if dev:
+        inputs: dict[str, Any] = {"corpus": dev, "layers": layers(dev, []), "matrix": matrix(dev, system, "nuggets")}
+        inputs["weights"] = weights["nuggets"]
+        weights["nuggets"] = Stage("threshold", system.name, "pipeline.events.threshold:tune", inputs)
     return Stage(
         "model",
         system.name,
         "pipeline.events.model:assemble",
-        {"weights": train(corpus, system, seed), "probe": probe, "layers": layers(probe, system.families)},
+        {"weights": weights, "probe": probe, "layers": layers(probe, system.families)},
         {
             "system": system.to_json(),
             "language": corpus.settings.get("language", "en"),

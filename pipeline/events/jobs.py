@@ -25,9 +25,9 @@ def check_seed(seed: int) -> None:
         raise SluiceError(f"--seed is {seed}. Give a number from 0 to {2**32 - 1}.")
 
 
-def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, seed: int) -> None:
+def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, seed: int, dev: Stage | None) -> None:
     check_seed(seed)
-    model = graph.model(corpus, system, seed)
+    model = graph.model(corpus, system, seed, dev)
     cache.build_all(corpus, model)
     check_model_target(folder)
     copy_model(cache.path(model), folder.resolve())

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from features import Tokens
-from features.matrix import FeatureMatrix
 from features.tokens import NONE
 from learners.crf import OUTSIDE, Crf, viterbi
 from pipeline.annotation.reading import read_tokens
@@ -38,15 +37,17 @@ def train(
     sentences = sentences[~tokens.at(sentences[:, 0]).doc_id.isin(held_out)]
     learner = dict(settings)
     tags = sorted(set(tokens.tag.vocabulary.strings)) if learner.pop("tag_transitions") else []
-    crf = Crf(seed=seed, **learner).fit(features.csr(), labels, sentences, _contexts(tokens, tags))
+    sharing = _sharing(types, learner.pop("share_type"), learner.pop("share_place"))
+    crf = Crf(seed=seed, **learner).fit(features.csr(), labels, sentences, _contexts(tokens, tags), sharing)
     facts = {"types": types, "tags": tags, "errors": crf.errors_}
     Weights.of(features.ids[crf.columns_], crf.weights_, facts, transitions=crf.transitions_).save(out)
 
 
-def predict(weights: Weights, tokens: Tokens, features: FeatureMatrix, texts: Mapping[str, str]) -> Found:
+def predict(weights: Weights, tokens: Tokens, scores: np.ndarray, texts: Mapping[str, str]) -> Found:
+    """`scores` are those of the tokens' features under the weights."""
     transitions = weights.arrays["transitions"]
     contexts = _contexts(tokens, weights.facts["tags"][: len(transitions) - 1])
-    labels = viterbi(weights.scores(features), transitions, sentences_of(tokens), contexts)
+    labels = viterbi(scores, transitions, sentences_of(tokens), contexts)
     first, last = (tokens.at(index) for index in decode(labels, tokens.starts_sentence))
     spans = zip(first.doc_id.to_list(), first.begin.tolist(), last.end.tolist(), labels[first.index], strict=True)
     return [
@@ -85,6 +86,16 @@ def decode(labels: np.ndarray, starts_sentence: np.ndarray) -> tuple[np.ndarray,
 def sentences_of(tokens: Tokens) -> np.ndarray:
     bounds = tokens.table.sentence_bounds
     return np.column_stack([bounds[:-1], bounds[1:]])
+
+
+def _sharing(types: list[tuple[str, ...]], by_type: float, by_place: float) -> np.ndarray:
+    """How far each label learns from each other: by the types that they share, and by both beginning or continuing."""
+    common = np.array([[len({*a} & {*b}) / len({*a} | {*b}) for a in types] for b in types]).reshape(
+        len(types), len(types)
+    )
+    sharing = np.eye(2 * len(types) + 1)
+    sharing[1:, 1:] += by_type * np.kron(common, np.ones((2, 2))) + by_place * np.kron(np.ones_like(common), np.eye(2))
+    return sharing
 
 
 def _contexts(tokens: Tokens, tags: list[str]) -> np.ndarray:
