@@ -99,6 +99,11 @@ class Tokens:
         return Tokens(self.table, np.arange(len(self.table)))
 
     @property
+    def rows(self) -> np.ndarray:
+        """The row that each token describes."""
+        return np.arange(len(self)) if self.owner is None else self.owner
+
+    @property
     def exists(self) -> np.ndarray:
         return self.index != NONE
 
@@ -158,13 +163,11 @@ class Tokens:
     def between(self, starts: np.ndarray, stops: np.ndarray) -> Tokens:
         """For each of these tokens, all those from a start up to a stop."""
         members, which = ranges(starts, stops)
-        return Tokens(self.table, members, which if self.owner is None else self.owner[which])
+        return Tokens(self.table, members, self.rows[which])
 
     def only(self, wanted: np.ndarray) -> Tokens:
         """Leave out the tokens where `wanted` does not hold."""
-        return Tokens(
-            self.table, self.index[wanted], np.flatnonzero(wanted) if self.owner is None else self.owner[wanted]
-        )
+        return Tokens(self.table, self.index[wanted], self.rows[wanted])
 
     def having(self, column: str, strings: Collection[str]) -> np.ndarray:
         """Where a column of lists holds one of these strings."""
@@ -174,7 +177,7 @@ class Tokens:
     def _members(self, lists: Lists) -> tuple[np.ndarray, np.ndarray]:
         rows = np.where(self.exists, self.index, len(self.table))
         members, which = ranges(lists.offsets[rows], lists.offsets[rows + 1])
-        return members, which if self.owner is None else self.owner[which]
+        return members, self.rows[which]
 
     def _in_sentence(self, index: np.ndarray) -> Tokens:
         return self.at(np.where(self.exists & (self.table.sentence[index] == self.sentence), index, NONE))

@@ -9,7 +9,7 @@ from features.similarity import shared
 
 @family(needs=("lemma", "tag", "head", "relation"))
 def context_match(pairs: Pairs) -> Iterator[Feature]:
-    """How many words the two mentions, their dependents and their sentences share, and whether names or numbers clash."""
+    """How many words, names and numbers the two mentions, their dependents and their sentences share."""
     mentions = pairs.mention.everything
     head, sentence = mentions.head, around(mentions.head)
     same_type = pairs.mention.type == pairs.antecedent.type
@@ -26,7 +26,7 @@ def context_match(pairs: Pairs) -> Iterator[Feature]:
         },
     }
     for name, words in bags.items():
-        sizes = np.bincount(words.owner, minlength=len(mentions))
+        sizes = np.bincount(words.rows, minlength=len(mentions))
         both = (sizes[pairs.mention.index] > 0) & (sizes[pairs.antecedent.index] > 0)
         common = binned(shared(pairs, words.lemma), 0, 1, 2, 4)
         yield feature(f"shared_{name}", common, same_sentence, same_type, where=both)
