@@ -7,7 +7,7 @@ from lxml import etree
 from pipeline.corpus.document import Document, Mention
 from pipeline.corpus.ontology import canonical_realis, canonical_type, ere_type
 from pipeline.corpus.safe_xml import Element, line_of, parse_xml
-from pipeline.corpus.triggers import Trigger, check_triggers, collapse
+from pipeline.corpus.triggers import Trigger, collapse, fit_triggers
 from pipeline.errors import FileError, SluiceError
 
 ROOT = "deft_ere"
@@ -23,7 +23,8 @@ def read_rich_ere(path: Path, source: str, source_path: Path) -> list[Mention]:
     _check_ids(path, root, "hopper")
     _check_ids(path, root, "event_mention")
     triggers = [_trigger(path, element) for element in elements]
-    check_triggers(triggers, source, path=path, source_path=source_path)
+    locate = fit_triggers(triggers, source, path=path, source_path=source_path)
+    triggers = [Trigger(each.text, *locate(each.begin, each.end), each.line) for each in triggers]
     return [_mention(path, element, trigger, source) for element, trigger in zip(elements, triggers, strict=True)]
 
 
