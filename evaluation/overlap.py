@@ -1,6 +1,6 @@
 """Which gold and system spans overlap, and by how much."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from math import inf
 
@@ -11,8 +11,21 @@ Pair = tuple[float, int, int]
 """The Dice coefficient of two mentions, the gold one's position and the system one's position."""
 
 
-def overlapping_pairs(gold: Sequence[Pieces], system: Sequence[Pieces]) -> list[Pair]:
-    """Every pair with Dice = 2 |G ∩ S| / (|G| + |S|) above 0, best first, then by system and by gold position.
+def dice(shared: float, gold: int, system: int) -> float:
+    """2 |G ∩ S| / (|G| + |S|)."""
+    return 2 * shared / (gold + system)
+
+
+def dice_from_ratios(shared: float, gold: int, system: int) -> float:
+    """`dice` as the 2015 scorer computes it, which rounds differently."""
+    p, r = shared / system, shared / gold
+    return 2 * p * r / (p + r)
+
+
+def overlapping_pairs(
+    gold: Sequence[Pieces], system: Sequence[Pieces], overlap: Callable[[float, int, int], float] = dice
+) -> list[Pair]:
+    """Every pair that overlaps, best first, then by system and by gold position.
 
     A position in two pieces of one span counts twice in its length and once in the intersection. One sweep from left
     to right finds the pairs, so the time grows with their number and not with the length of the spans.
@@ -30,7 +43,7 @@ def overlapping_pairs(gold: Sequence[Pieces], system: Sequence[Pieces]) -> list[
 
     first_system = len(gold)
     ranked = sorted(
-        (-2 * shared / (lengths[g] + lengths[s]), s, g) for (g, s), shared in _sweep(intervals, first_system).items()
+        (-overlap(shared, lengths[g], lengths[s]), s, g) for (g, s), shared in _sweep(intervals, first_system).items()
     )
     return [(-negated_dice, g, s - first_system) for negated_dice, s, g in ranked]
 

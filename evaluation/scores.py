@@ -10,9 +10,9 @@ from typing import Any
 
 from evaluation.coreference import METRICS, blanc_of
 from evaluation.counts import Counts, Score, add_up, total
-from evaluation.documents import DocumentCounts, count_document
+from evaluation.documents import OFFICIAL, DocumentCounts, Rules, count_document
 from evaluation.nuggets import ROWS, Nuggets
-from evaluation.report import format_scores
+from evaluation.report import counted, format_documents, format_scores, format_types, listed
 
 AVERAGED = ("bcub", "ceafe", "muc", "blanc")  # in the official order of addition, which settles half-way cases
 
@@ -23,6 +23,7 @@ class Scores:
 
     documents: Mapping[str, DocumentCounts] = field(repr=False)
     warnings: Sequence[str] = ()
+    rules: Rules = field(default=OFFICIAL, repr=False)
 
     def micro(self, row: str) -> Score:
         """Nugget percentages over all mentions, NaN where undefined. Papers quote these."""
@@ -32,6 +33,11 @@ class Scores:
         """The mean of the documents' nugget precision and of their recall, and the F1 of those means."""
         scores = [counts.score() for counts in self._nugget_counts(row)]
         return total(Counts(p, 1, r, 1) for p, r, _ in scores).score(undefined=nan)
+
+    @property
+    def exact(self) -> Score:
+        """Trigger percentages with no partial credit: span and type are identical. Every document counts."""
+        return total(document.exact() for document in self.documents.values()).score(undefined=nan)
 
     def _nugget_counts(self, row: str) -> list[Counts]:
         return [document.nugget(row) for document in self.documents.values() if document.gold_types]
@@ -50,6 +56,8 @@ class Scores:
 
     @cached_property
     def coref_counts(self) -> dict[str, Counts]:
+        if not self.rules.hoppers:
+            raise ValueError("Only the nuggets were scored, so there are no coreference scores.")
         return {name: total(document.coref[name] for document in self.documents.values()) for name in METRICS}
 
     @cached_property
@@ -64,39 +72,56 @@ class Scores:
     def coref_average(self) -> float:
         return add_up(self.coref[name].f1 for name in AVERAGED) / len(AVERAGED)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, *, per_document: bool = False) -> dict[str, Any]:
         """The values as the official scorer prints them, with None for NaN."""
-        blanc = blanc_of(self.coref_counts["blanc_coref_links"], self.coref_counts["blanc_noncoref_links"])
-        counts = self.coref_counts | {"blanc": Counts(blanc.p, 1, blanc.r, 1)}
-        return {
+        scores: dict[str, Any] = {
             "nugget": {row: {"micro": _rounded(self.micro(row)), "macro": _rounded(self.macro(row))} for row in ROWS},
+            "exact": _rounded(self.exact),
             "per_type": {
                 name: _rounded(tally.score()) | {"gold": tally.r_den, "system": tally.p_den}
                 for name, tally in self.per_type.items()
             },
-            "coref": {name: score._asdict() | _significant(counts[name]) for name, score in self.coref.items()},
-            "coref_average": round(self.coref_average, 2),
         }
+        if per_document:
+            scores["per_document"] = {
+                name: {row: _rounded(document.nugget(row).score(undefined=nan)) for row in ROWS}
+                for name, document in self.documents.items()
+            }
+        if self.rules.hoppers:
+            blanc = blanc_of(self.coref_counts["blanc_coref_links"], self.coref_counts["blanc_noncoref_links"])
+            counts = self.coref_counts | {"blanc": Counts(blanc.p, 1, blanc.r, 1)}
+            scores["coref"] = {name: score._asdict() | _significant(counts[name]) for name, score in self.coref.items()}
+            scores["coref_average"] = round(self.coref_average, 2)
+        return scores
+
+    def report(self, *, per_type: bool = False, per_document: bool = False) -> str:
+        """The totals as plain text, after the tables that are asked for."""
+        details = [format_documents(self.to_json(per_document=True)["per_document"])] if per_document else []
+        if per_type:
+            details.append(format_types(self.per_type))
+        return "\n\n".join([*details, format_scores(self.to_json())])
 
     def __str__(self) -> str:
-        return format_scores(self.to_json())
+        return self.report()
 
 
-def score_corpus(gold: Mapping[str, Nuggets], system: Mapping[str, Nuggets]) -> Scores:
+def score_corpus(gold: Mapping[str, Nuggets], system: Mapping[str, Nuggets], rules: Rules = OFFICIAL) -> Scores:
     """Score every gold document. One that the system lacks has no system mentions; one that gold lacks is ignored."""
-    documents = {name: count_document(gold[name], system.get(name, Nuggets())) for name in sorted(gold)}
+    documents = {name: count_document(gold[name], system.get(name, Nuggets()), rules) for name in sorted(gold)}
     warnings = [] if any(nuggets.spans for nuggets in gold.values()) else ["There are no gold mentions to score."]
     if missing := [name for name in documents if name not in system]:
-        warnings.append(f"The system's output lacks {_listed(missing)}. All gold mentions there count as missed.")
-    if extra := sorted(system.keys() - gold.keys()):
-        warnings.append(f"The gold lacks {_listed(extra)}. The system's mentions there are not scored.")
-    if free := [name for name, counts in documents.items() if counts.system_types and not counts.gold_types]:
-        mentions = _counted(sum(len(documents[name].system_types) for name in free), "mention")
         warnings.append(
-            f"The system has {mentions} in {_listed(free)} without gold mentions. "
-            "Such mentions lower the coreference scores, but by definition not nugget precision."
+            f"The system's output lacks {listed(missing, 'document')}. All gold mentions there count as missed."
         )
-    return Scores(documents, warnings)
+    if extra := sorted(system.keys() - gold.keys()):
+        warnings.append(f"The gold lacks {listed(extra, 'document')}. The system's mentions there are not scored.")
+    if free := [name for name, counts in documents.items() if counts.system_types and not counts.gold_types]:
+        mentions = counted(sum(len(documents[name].system_types) for name in free), "mention")
+        warnings.append(
+            f"The system has {mentions} in {listed(free, 'document')} without gold mentions. "
+            "Such mentions lower the exact and coreference scores, but by definition not nugget precision."
+        )
+    return Scores(documents, warnings, rules)
 
 
 def truncated(score: Score) -> Score:
@@ -111,12 +136,3 @@ def _rounded(score: Score) -> dict[str, float | None]:
 def _significant(counts: Counts) -> dict[str, float]:
     """Counts to the 15 significant digits that the official scorer prints."""
     return {name: type(value)(f"{value:.15g}") for name, value in counts._asdict().items()}
-
-
-def _listed(documents: Sequence[str], shown: int = 3) -> str:
-    more = ", ..." if len(documents) > shown else ""
-    return f"{_counted(len(documents), 'document')} ({', '.join(documents[:shown])}{more})"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
