@@ -143,6 +143,7 @@ mentions = st.builds(
     realis=st.sampled_from([*REALIS, None]),
     hopper=st.sampled_from(["a", "b\t", None]),
     confidence=st.none(),
+    arguments=st.just(()),
 )
 
 
