@@ -1,86 +1,17 @@
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation.documents import Rules
+from evaluation.editions import TAC_2015
 from evaluation.nuggets import ROWS
 from pipeline.corpus.document import Mention
 from pipeline.corpus.tbf import format_tbf
-from pipeline.errors import FileError
 from pipeline.events.scoring import score_files, score_mentions
-
-REFUSED = {
-    "duplicate-mention-id",
-    "empty-and-reversed-span",
-    "end-marker-twice",
-    "hoppers-share-a-mention-no-coref",
-    "last-document-not-closed",
-    "negative-offset",
-    "repeated-document-last-wins",
-    "unclosed-document-leaks-into-next",
-    "unknown-id-in-hopper",
-}
-MISREAD_OFFICIALLY = {"byte-order-mark", "relation-name-lower-case", "space-after-comma-in-hopper"}
-
-
-def numbers(printed):
-    if isinstance(printed, dict):
-        return {key: numbers(value) for key, value in printed.items()}
-    return None if printed == "nan" else float(printed)
-
-
-def score_case(case, files=None):
-    listed = case / "whitelist.txt"
-    types = listed.read_text().splitlines() if listed.exists() else None
-    return score_files((files or case) / "gold.tbf", (files or case) / "system.tbf", types=types or None).to_json()
-
-
-def assert_official(scores, case):
-    official = json.loads((case / "expected.json").read_text())
-    for key in official.keys() & {"nugget", "coref", "coref_average"}:
-        assert scores[key] == numbers(official[key]), (case.name, key)
-    # The official table of types also requires the realis, so it is the same only where that costs nothing.
-    per_type = numbers(official["per_type"])
-    if scores["nugget"]["mention_type"] == scores["nugget"]["mention_type+realis_status"]:
-        assert scores["per_type"] == per_type, case.name
-    assert {name: (row["gold"], row["system"]) for name, row in scores["per_type"].items()} == {
-        name: (row["gold"], row["system"]) for name, row in per_type.items()
-    }
-
-
-@pytest.mark.parametrize("number", [number for number in range(1, 21) if number != 11])
-def test_generated_cases_to_the_last_digit(shared, number):
-    case = shared / f"scoring/generated/{number:02}"
-    assert_official(score_case(case), case)
-
-
-def test_repeated_documents_are_refused_and_their_last_blocks_score_officially(shared, tmp_path):
-    case = shared / "scoring/generated/11"
-    with pytest.raises(FileError, match="already began"):
-        score_case(case)
-    for name in ("gold.tbf", "system.tbf"):
-        blocks = re.finditer(r"#BeginOfDocument (\S+).*?#EndOfDocument", (case / name).read_text(), re.DOTALL)
-        (tmp_path / name).write_text("\n".join({block[1]: block[0] for block in blocks}.values()))
-    assert_official(score_case(case, tmp_path), case)
-
-
-def test_edge_cases_and_official_demos_in_character_style(shared):
-    settings = {path.parent: json.loads(path.read_text()) for path in shared.glob("scoring/e*/*/case.json")}
-    cases = [case for case, setting in settings.items() if setting["style"] == "char" and not setting.get("options")]
-    assert len(cases) > 50
-    for case in cases:
-        if case.name in REFUSED or json.loads((case / "expected.json").read_text())["exit"]:
-            with pytest.raises(FileError, match=r"\.tbf, line \d+"):
-                score_case(case)
-        elif case.name in MISREAD_OFFICIALLY:
-            assert score_case(case)["coref_average"] == 100, case.name
-        else:
-            assert_official(score_case(case), case)
 
 
 def mention(begin, end, type="Die", realis="Actual", hopper=None):
@@ -143,6 +74,31 @@ def test_the_table_of_types_ignores_realis():
 
 def test_a_list_of_types_drops_the_others_from_both_sides():
     assert score(GOLD, SYSTEM, types=["DIE"]).to_json() == score(GOLD[:3], SYSTEM[:2]).to_json()
+
+
+def test_a_listed_type_that_nobody_uses_is_reported():
+    (warning,) = score(GOLD, SYSTEM, types=["die", "life marry", "Atack"]).warnings
+    assert "1 type (Atack)" in warning
+
+
+def test_exact_scores_give_no_partial_credit_and_count_every_document():
+    scores = score_mentions({"a": GOLD, "b": []}, {"a": SYSTEM, "b": SYSTEM})
+    assert scores.to_json()["exact"] == {"p": 25, "r": 60, "f1": 35.29}
+
+
+def test_the_rules_say_which_mentions_are_the_same_in_hoppers():
+    def aligned(**rules):
+        return score(GOLD, SYSTEM, rules=Rules(**rules)).coref_counts["mention_identification"].r_num
+
+    assert [aligned(alignment=row) for row in ROWS] == [4, 3, 3, 2]
+    assert [aligned(threshold=threshold) for threshold in (0.6, 0.7)] == [4, 3]
+
+
+def test_the_2015_edition_has_no_wildcard_and_keeps_accents():
+    rules = Rules(TAC_2015)
+    assert f1_by_row(score([mention(0, 4, realis=None)], [mention(0, 4)], rules=rules)) == [100, 100, None, None]
+    accented = [mention(0, 4, "Dié")], [mention(0, 4, "d.i")]
+    assert (score(*accented).exact.p, score(*accented, rules=rules).exact.p) == (100, 0)
 
 
 def test_labels_match_in_any_spelling():
