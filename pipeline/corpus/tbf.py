@@ -81,6 +81,11 @@ def parse_blocks(
         yield Block(document, line, *_mentions(mention_lines, relations, faults, offsets), relations)
 
 
+def numbered_lines(text: str) -> Iterator[Line]:
+    """Only a line feed ends a line, or a carriage return in a file that has none."""
+    return enumerate(text.split("\n" if "\n" in text else "\r"), 1)
+
+
 def refuse_first(path: Path, faults: Faults) -> None:
     if faults:
         line, problem = min(faults, key=lambda fault: fault[0])
@@ -97,7 +102,7 @@ def _blocks(text: str, faults: Faults) -> Iterator[tuple[str, int, list[Line], l
     def unclosed(name: str) -> None:
         faults.append((begun[name], f'the document "{name}" is never closed. Add {END} after its last line.'))
 
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in numbered_lines(text):
         if not (line := line.strip(BLANKS)):
             continue
         if line[0] != "#":

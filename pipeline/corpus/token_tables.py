@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.corpus.tbf import SEPARATORS
+from pipeline.corpus.tbf import SEPARATORS, numbered_lines
 from pipeline.errors import FileError
 from pipeline.runtime.files import read_text
 
@@ -54,7 +54,7 @@ def _rows(path: Path, encoding: str) -> dict[int, Token]:
     content = read_text(path, encoding)
     rows: dict[int, Token] = {}
     defined_on: dict[str, int] = {}
-    for line, row in enumerate(content.split("\n"), 1):
+    for line, row in numbered_lines(content):
         columns = row.split("\t")
         if len(columns) < 4 or not (name := columns[0].strip()):
             continue

@@ -11,7 +11,7 @@ from evaluation.editions import EDITIONS, TAC_2015, Edition, canonical
 from evaluation.nuggets import ROWS, Nuggets
 from evaluation.report import listed
 from evaluation.scores import Scores, score_corpus
-from pipeline.corpus.document import Mention
+from pipeline.corpus.document import REALIS, Mention
 from pipeline.corpus.ontology import TAC_TYPES
 from pipeline.corpus.tbf import read_tbf
 from pipeline.errors import SluiceError, unknown
@@ -53,8 +53,10 @@ def score_files(
     token_spans = None if tokens is None else TokenSpans(tokens, rules.edition, encoding)
     read = token_spans.read if token_spans else partial(read_tbf, encoding=encoding)
     expected = read(gold, hoppers=hoppers)
-    scores = score_mentions(expected, read(system, only=expected, hoppers=hoppers), types=types, rules=rules)
-    return _warned(scores, token_spans.warnings) if token_spans else scores
+    found = read(system, only=expected, hoppers=hoppers)
+    warnings = [*_strange_realis(gold, expected), *_strange_realis(system, found)]
+    scores = score_mentions(expected, found, types=types, rules=rules)
+    return _warned(scores, token_spans.warnings + warnings if token_spans else warnings)
 
 
 def _rules(edition: int, align: str, threshold: float, hoppers: bool) -> Rules:
@@ -84,6 +86,12 @@ def _strange_types(types: Collection[str], gold: Mentions, system: Mentions) -> 
     known = set(map(canonical, chain(used, TAC_TYPES)))
     strange = [name for name in types if canonical(name) not in known]
     return [f"The list has {listed(strange, 'type')} that neither side nor TAC uses. Check it."] if strange else []
+
+
+def _strange_realis(path: Path, documents: Mentions) -> list[str]:
+    used = {mention.realis for mentions in documents.values() for mention in mentions}
+    strange = sorted(realis for realis in used if realis is not None and realis not in REALIS)
+    return [f"{path}: has {listed(strange, 'realis value')} other than {', '.join(REALIS)}."] if strange else []
 
 
 def _warned(scores: Scores, warnings: Sequence[str]) -> Scores:

@@ -55,6 +55,11 @@ def test_nuggets_alone_are_scored_whatever_the_hoppers(sluice, tmp_path):
     assert "Hoppers" not in sluice("score gold run --nuggets-only").stdout
 
 
+def test_a_label_that_is_no_realis_is_reported(sluice, tmp_path):
+    (tmp_path / "run").write_text(GOLD.replace("Actual", "Real"))
+    assert "run: has 1 realis value (Real)" in sluice("score gold run").stderr
+
+
 def test_compare(sluice):
     result = sluice("compare gold run gold --json --samples 99 --seed 3")
     comparison = json.loads(result.stdout)

@@ -49,6 +49,7 @@ def test_writing():
         EXAMPLE,
         "\ufeff" + EXAMPLE,
         EXAMPLE.rstrip(),
+        EXAMPLE.replace("\n", "\r"),
         EXAMPLE.replace("\n", "\r\n"),
         EXAMPLE.replace("\n", " \n\n# a comment\n"),
         EXAMPLE.replace("E3,E1", "E3 , E1,E3"),
