@@ -29,12 +29,12 @@ class Feature:
 
     def ids(self) -> np.ndarray:
         """A stable hash of each string, made from the hashes of its parts."""
-        ids = np.full(len(self.rows), stable_hash(self.name), np.uint64)
-        for value in self.values:
-            ids ^= value.hashes if isinstance(value, Column) else value.astype(np.uint64)
-            ids *= _ODD
-            ids ^= ids >> np.uint64(32)
-        return ids
+        ids, values = np.array([stable_hash(self.name)], np.uint64), self.values
+        if values and isinstance(first := values[0], Column):  # mixed once for each distinct string
+            ids, values = _mix(ids, first.vocabulary.hashes).take(first.codes), values[1:]
+        for value in values:
+            ids = _mix(ids, value.hashes if isinstance(value, Column) else value.astype(np.uint64))
+        return np.broadcast_to(ids, len(self.rows))
 
     def strings(self) -> list[str]:
         parts = [value.to_list() if isinstance(value, Column) else map(str, value.tolist()) for value in self.values]
@@ -42,6 +42,13 @@ class Feature:
 
     def only(self, wanted: np.ndarray) -> Feature:
         return Feature(self.name, self.rows[wanted], [value.take(wanted) for value in self.values])
+
+
+def _mix(ids: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+    mixed = ids ^ hashes
+    mixed *= _ODD
+    mixed ^= mixed >> np.uint64(32)
+    return mixed
 
 
 def feature(name: str, *values: Column | np.ndarray, where: np.ndarray | None = None) -> Feature:

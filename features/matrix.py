@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numba import njit
 from scipy import sparse
 
 
@@ -23,10 +24,7 @@ class FeatureMatrix:
     def of(cls, size: int, features: Iterable[tuple[np.ndarray, np.ndarray]]) -> FeatureMatrix:
         """From the rows and ids that families extracted."""
         rows, ids = zip((np.empty(0, np.int32), np.empty(0, np.uint64)), *features, strict=True)
-        encoded = pa.array(np.concatenate(ids)).dictionary_encode()
-        entries = (np.ones(len(encoded), bool), (np.concatenate(rows), encoded.indices.to_numpy()))
-        matrix = sparse.coo_array(entries, shape=(size, len(encoded.dictionary))).tocsr()  # a repeat counts once
-        return cls(matrix.indptr, matrix.indices, encoded.dictionary.to_numpy())
+        return cls(*_compress(size, np.concatenate(rows), np.concatenate(ids)))
 
     @classmethod
     def stack(cls, parts: list[FeatureMatrix]) -> FeatureMatrix:
@@ -61,3 +59,46 @@ class FeatureMatrix:
         padded = np.concatenate([weights, np.zeros((1, *weights.shape[1:]))])
         ones = np.ones(len(self.indices))
         return sparse.csr_array((ones, found[self.indices], self.indptr), (len(self.indptr) - 1, len(padded))) @ padded
+
+
+@njit(cache=True, inline="always")
+def _slot(slots: np.ndarray, columns: np.ndarray, feature: np.uint64) -> int:
+    """Where the feature's column number is, or belongs."""
+    slot = int(np.int64(feature) & (len(slots) - 1))
+    while slots[slot] >= 0 and columns[slots[slot]] != feature:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
+@njit("Tuple((int32[::1], int32[::1], uint64[::1]))(int64, int32[::1], uint64[::1])", cache=True)
+def _compress(size: int, rows: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Sort the ids by row, keeping their order within one, and number them. A row's repeat counts once."""
+    ends = np.zeros(size + 1, np.int32)
+    for row in rows:
+        if not 0 <= row < size:
+            raise IndexError("A feature belongs to no row.")
+        ends[row + 1] += 1
+    ends = np.cumsum(ends).astype(np.int32)
+    by_row = np.empty_like(ids)
+    for at, row in enumerate(rows):
+        by_row[ends[row]] = ids[at]
+        ends[row] += 1
+
+    indptr, indices = np.zeros(size + 1, np.int32), np.empty(len(ids), np.int32)
+    columns, last_row, count, kept = np.empty_like(ids), np.empty(len(ids), np.int32), 0, 0
+    slots = np.full(1024, -1, np.int32)  # open addressing; the ids are hashes already
+    for row in range(size):
+        for feature in by_row[ends[row - 1] if row else 0 : ends[row]]:
+            if 4 * count > len(slots):
+                slots = np.full(4 * len(slots), -1, np.int32)
+                for column in range(count):
+                    slots[_slot(slots, columns, columns[column])] = column
+            slot = _slot(slots, columns, feature)
+            if slots[slot] < 0:
+                slots[slot], columns[count], last_row[count] = count, feature, -1
+                count += 1
+            if last_row[slots[slot]] != row:
+                last_row[slots[slot]], indices[kept] = row, slots[slot]
+                kept += 1
+        indptr[row + 1] = kept
+    return indptr, indices[:kept], columns[:count].copy()

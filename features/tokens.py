@@ -171,8 +171,9 @@ class Tokens:
 
     def having(self, column: str, strings: Collection[str]) -> np.ndarray:
         """Where a column of lists holds one of these strings."""
-        values = getattr(Tokens(self.table, self.index), column)
-        return np.bincount(values.owner[values.isin(strings)], minlength=len(self)) > 0
+        lists, found = self.table[column], np.zeros(len(self.table) + 1, bool)
+        found[np.searchsorted(lists.offsets, np.flatnonzero(lists.values.isin(strings)[:-1]), side="right") - 1] = True
+        return found[self.index]
 
     def _members(self, lists: Lists) -> tuple[np.ndarray, np.ndarray]:
         rows = np.where(self.exists, self.index, len(self.table))

@@ -38,7 +38,7 @@ class Shards:
         return f"{self.stage.digest}/{self.table}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Stage:
     """One step of the pipeline, whose output is a folder.
 
@@ -57,7 +57,7 @@ class Stage:
     preload: tuple[str, ...] = ()  # libraries that the function imports late, and that are safe to fork
     derived_resource: bool = False  # made from resources alone, so it is kept with them for all runs
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"{self.kind} {self.label}".strip()
 
     @property
