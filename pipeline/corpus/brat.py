@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +10,6 @@ from typing import NamedTuple
 from pipeline.corpus.components import connected_components
 from pipeline.corpus.document import Document, Mention, Span
 from pipeline.corpus.findings import refuse, report_repair
-from pipeline.corpus.folders import document_id
-from pipeline.corpus.markup import genre_of
 from pipeline.corpus.ontology import canonical_realis, canonical_type
 from pipeline.corpus.pieces import piece_triggers, text_at
 from pipeline.corpus.triggers import fit_triggers
@@ -74,18 +72,13 @@ class _Standoff:
                 raise SluiceError(f"this is not a brat line, such as {example}. Are its columns separated by tabs?")
 
 
-def read_brat(path: Path, text: str, source: Path) -> list[Mention]:
-    """The mentions of an `.ann` file in its own order, each checked against the source text."""
-    return list(read_brat_document(path, text, source).mentions)
-
-
-def read_brat_document(path: Path, text: str, source: Path) -> Document:
-    """The source with the mentions and the unannotated regions that an `.ann` file marks in it."""
-    standoff = _parse(path)
+def read_brat(path: Path, source: Document, source_path: Path) -> Document:
+    """The source with the mentions and unannotated regions of an `.ann` file, checked against the text."""
+    standoff, text = _parse(path), source.text
     bounds, events = standoff.bounds, standoff.events
     nuggets = [bounds[event.trigger] for event in events.values()]
     triggers = [piece for bound in nuggets for piece in piece_triggers(bound.text, bound.spans, bound.line)]
-    locate = fit_triggers(triggers, text, path=path, source_path=source)
+    locate = fit_triggers(triggers, text, path=path, source_path=source_path)
 
     hoppers = connected_components(standoff.links)
     mentions = []
@@ -98,7 +91,7 @@ def read_brat_document(path: Path, text: str, source: Path) -> Document:
     if unused := [name for name, bound in bounds.items() if name not in used and bound.type != UNANNOTATED]:
         report_repair(path, f"left out {', '.join(unused)}, which no E line names.", bounds[unused[0]].line)
     unannotated = tuple(locate(*span) for bound in bounds.values() if bound.type == UNANNOTATED for span in bound.spans)
-    return Document(document_id(source), text, genre=genre_of(text), mentions=tuple(mentions), unannotated=unannotated)
+    return replace(source, mentions=tuple(mentions), unannotated=unannotated)
 
 
 def _parse(path: Path) -> _Standoff:
