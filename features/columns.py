@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import blake2b
+from itertools import compress
 
 import numpy as np
 
@@ -59,11 +60,13 @@ class Column:
 
     def map(self, function: Callable[[str], str]) -> Column:
         """Apply a function to the strings. It is called once for each distinct one."""
-        return replace(self, vocabulary=Vocabulary([function(string) for string in self.vocabulary.strings]))
+        strings, codes = self._distinct()
+        return Column(codes, Vocabulary(list(map(function, strings))), self.owner)
 
     def test(self, predicate: Callable[[str], object]) -> np.ndarray:
         """Where the predicate holds. It is called once for each distinct string."""
-        return np.array([bool(predicate(string)) for string in self.vocabulary.strings], bool)[self.codes]
+        strings, codes = self._distinct()
+        return np.fromiter(map(predicate, strings), bool, len(strings))[codes]
 
     def isin(self, strings: Collection[str]) -> np.ndarray:
         return self.test(frozenset(strings).__contains__)
@@ -80,6 +83,12 @@ class Column:
             return replace(self, codes=np.where(condition, self.codes, other.codes))
         codes = np.where(condition, self.codes, other.codes + len(self.vocabulary.strings))
         return Column(codes, Vocabulary([*self.vocabulary.strings, *other.vocabulary.strings]), self.owner)
+
+    def _distinct(self) -> tuple[Sequence[str], np.ndarray]:
+        """The strings that occur, which may be few of the vocabulary, and the codes among them."""
+        used = np.zeros(len(self.vocabulary.strings), bool)
+        used[self.codes] = True
+        return list(compress(self.vocabulary.strings, used.tolist())), (np.cumsum(used) - 1)[self.codes]
 
 
 def unordered(first: Column, second: Column) -> tuple[Column, Column]:
