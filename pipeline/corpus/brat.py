@@ -19,6 +19,7 @@ from pipeline.runtime.files import read_text
 UNANNOTATED = "Unannotated"
 
 _TEXT_BOUND = re.compile(r"(?P<type>\S+) +(?P<spans>\d{1,12} \d{1,12}(?:; ?\d{1,12} \d{1,12})*) *(?:\t(?P<text>.*))?")
+_LINE_END = re.compile(r"\r\n?|\n")
 _BLANK = re.compile(r"[\s\x00-\x1f]")
 
 
@@ -96,10 +97,10 @@ def read_brat(path: Path, source: Document, source_path: Path) -> Document:
 
 def _parse(path: Path) -> _Standoff:
     standoff, faults = _Standoff(), []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(_LINE_END.split(read_text(path)), 1):
         try:
             if line.strip():
-                standoff.add(line.strip(" \r"), number)
+                standoff.add(line.strip(" "), number)
         except SluiceError as error:
             faults.append(FileError(path, str(error), number))
     refuse(faults)  # first, since a line that could not be read may be one that another names

@@ -28,15 +28,16 @@ LINES = [
 
 @pytest.fixture
 def read(tmp_path):
-    def read(*extra, text=TEXT):
-        (tmp_path / "d.ann").write_bytes("\r\n".join([*LINES, *extra, ""]).encode("utf-8-sig"))
+    def read(*extra, text=TEXT, line_end="\r\n"):
+        (tmp_path / "d.ann").write_bytes(line_end.join([*LINES, *extra, ""]).encode("utf-8-sig"))
         return read_brat(tmp_path / "d.ann", Document("d", text), Path("d.txt"))
 
     return read
 
 
-def test_nuggets_realis_and_hoppers(read, caplog):
-    document = read()
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_nuggets_realis_and_hoppers(read, caplog, line_end):
+    document = read(line_end=line_end)
     assert document.mentions == (
         Mention("E180", ((6, 10),), "quit", "Personnel_End-Position", "Actual", "E180"),
         Mention("E207", ((17, 21), (28, 31)), "walk out", "Personnel_End-Position", "Other", "E180"),
