@@ -7,11 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sluice.locations import Location, optional_path
+
 if TYPE_CHECKING:
     from evaluation.scores import Scores
     from evaluation.significance import Comparison
-
-Location = str | PathLike[str]
 
 
 def score(
@@ -63,7 +63,7 @@ def _inputs(tokens: Location | None, types: Location | Collection[str] | None, e
     from pipeline.corpus.type_lists import read_type_list
 
     return {
-        "tokens": None if tokens is None else Path(tokens),
+        "tokens": optional_path(tokens),
         "types": read_type_list(Path(types), encoding=encoding) if isinstance(types, str | PathLike) else types,
         "encoding": encoding,
     }

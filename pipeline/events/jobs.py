@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from pipeline.corpora import held_out
 from pipeline.corpus.document import Document
 from pipeline.errors import FileError, SluiceError
 from pipeline.events import graph
@@ -28,7 +29,7 @@ def check_seed(seed: int) -> None:
 def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, seed: int, dev: Stage | None) -> None:
     check_seed(seed)
     model = graph.model(corpus, system, seed, dev)
-    cache.build_all(corpus, model)
+    cache.build_all(corpus, *([held_out(corpus, dev)] if dev else []), model)
     check_model_target(folder)
     copy_model(cache.path(model), folder.resolve())
 

@@ -5,7 +5,7 @@ from typer import Typer
 from typer.testing import CliRunner
 
 from pipeline.errors import SluiceError
-from sluice.scoring_commands import compare, score
+from sluice.commands.scoring import compare, score
 
 GOLD = """\
 #BeginOfDocument d

@@ -11,16 +11,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sluice import scoring
+from sluice.commands.options import AsJson, Encoding
 
 Gold = Annotated[Path, Argument(help="The gold TBF file.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Tokens = Annotated[Path | None, Option(metavar="DIR", help="Spans are token ids, with their tables in this folder.")]
 Types = Annotated[Path | None, Option(metavar="FILE", help="Score only the types in this file, one a line.")]
 Edition = Annotated[int, Option(metavar="YEAR", help="Whose scorer to follow: 2015, 2016 or 2017.")]
 Align = Annotated[str, Option(help="What must agree for a mention to count in hoppers: span, type, realis or all.")]
 Threshold = Annotated[float, Option(help="The least overlap for a mention to count in hoppers.")]
 NuggetsOnly = Annotated[bool, Option("--nuggets-only", help="Neither read nor score the hoppers.")]
-Encoding = Annotated[str, Option(help="The encoding of the text files.")]
 
 
 def score(

@@ -1,18 +1,14 @@
-"""The verbs. Each imports what it needs when it is called, so that the quick ones start quickly."""
+"""The verbs that learn and find events. Each imports what it needs when it is called."""
 
 from __future__ import annotations
 
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.errors import FileError
+from sluice.locations import Location, optional_path, refuse_overwriting
 
 if TYPE_CHECKING:
-    from evaluation.scores import Scores
     from pipeline.corpus.document import Document
-
-Location = str | PathLike[str]
 
 
 def train(
@@ -21,6 +17,7 @@ def train(
     model: Location,
     system: str = "linear",
     dev: Location | None = None,
+    sources: Location | None = None,
     seed: int = 0,
     encoding: str = "utf-8",
     workers: int | None = None,
@@ -38,9 +35,9 @@ def train(
 
     chosen, folder = system_named(system), Path(model)
     check_model_target(folder)
-    documents = labelled(Path(corpus), label="train", encoding=encoding)
-    held_out = labelled(Path(dev), label="dev", encoding=encoding) if dev else None
-    with workspace(folder, _path(cache), workers=workers, progress=progress) as work:
+    documents = labelled(Path(corpus), label="train", encoding=encoding, sources=optional_path(sources))
+    held_out = labelled(Path(dev), label="dev", encoding=encoding, sources=optional_path(sources)) if dev else None
+    with workspace(folder, optional_path(cache), workers=workers, progress=progress) as work:
         train_model(documents, chosen, folder, work, seed=seed, dev=held_out)
     return folder
 
@@ -61,27 +58,16 @@ def extract(
     With `nuggets`, a TBF file, its nuggets are kept with their types and realis, and only the hoppers are decided.
     """
     from pipeline.corpora import unlabelled
-    from pipeline.corpus.tbf import format_tbf
+    from pipeline.corpus.writing import format_of, write_documents
     from pipeline.events.jobs import extract_events
-    from pipeline.runtime.files import write_text
     from pipeline.runtime.workspace import workspace
 
-    if out and Path(out).suffix.lower() != ".tbf":
-        raise FileError(Path(out), "has a suffix that names no output format. Use .tbf.")
-    documents = unlabelled(Path(source), nuggets=_path(nuggets), encoding=encoding)
-    with workspace(_path(out), _path(cache), workers=workers, progress=progress) as work:
+    if out:
+        format_of(Path(out))
+        refuse_overwriting(Path(out), source, nuggets)
+    documents = unlabelled(Path(source), nuggets=optional_path(nuggets), encoding=encoding)
+    with workspace(optional_path(out), optional_path(cache), workers=workers, progress=progress) as work:
         found = extract_events(documents, Path(model), work)
         if out:
-            write_text(Path(out), format_tbf({document.id: document.mentions for document in found}, run="sluice"))
+            write_documents(found, Path(out))
     return found
-
-
-def score(gold: Location, system: Location, *, encoding: str = "utf-8") -> Scores:
-    """The TAC KBP nugget and coreference scores of one TBF file against another."""
-    from pipeline.events.scoring import score_files
-
-    return score_files(Path(gold), Path(system), encoding=encoding)
-
-
-def _path(location: Location | None) -> Path | None:
-    return None if location is None else Path(location)

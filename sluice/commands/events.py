@@ -1,0 +1,53 @@
+"""The commands `train` and `extract`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sluice import events
+from sluice.commands.options import CacheFolder, Encoding, Sources, Workers
+
+
+def train(
+    corpus: Annotated[Path, Argument(help="A folder of labelled documents.")],
+    model: Annotated[Path, Option(help="The folder to store the model in.")],
+    system: Annotated[str, Option(help="The system to train.")] = "linear",
+    dev: Annotated[Path | None, Option(help="Another labelled corpus, to set the nugget threshold on.")] = None,
+    sources: Sources = None,
+    seed: Annotated[int, Option(help="Decides the order of training.")] = 0,
+    encoding: Encoding = "utf-8",
+    workers: Workers = None,
+    cache: CacheFolder = None,
+) -> None:
+    """Train a model on a labelled corpus."""
+    print(
+        events.train(
+            corpus,
+            model=model,
+            system=system,
+            dev=dev,
+            sources=sources,
+            seed=seed,
+            encoding=encoding,
+            workers=workers,
+            cache=cache,
+            progress=True,
+        )
+    )
+
+
+def extract(
+    source: Annotated[Path, Argument(metavar="INPUT", help="A file or folder of text, LDC sources or JSON Lines.")],
+    out: Annotated[Path, Option(help="The file to write: .tbf, .jsonl or .parquet.")],
+    model: Annotated[Path, Option(help="A folder that `sluice train` or a Luigi run made.")],
+    nuggets: Annotated[Path | None, Option(help="Keep this TBF file's nuggets, and decide only the hoppers.")] = None,
+    encoding: Encoding = "utf-8",
+    workers: Workers = None,
+    cache: CacheFolder = None,
+) -> None:
+    """Find the events in documents."""
+    documents = events.extract(
+        source, model=model, out=out, nuggets=nuggets, encoding=encoding, workers=workers, cache=cache, progress=True
+    )
+    print(f"{out}: {sum(len(document.mentions) for document in documents)} nuggets in {len(documents)} documents")
