@@ -3,19 +3,49 @@
 from functools import cache
 from pathlib import Path
 
-from pipeline.corpus.reading import corpus_files, input_files
+from pipeline.corpus.layout import Part, choose, find_parts, has_both_roles
+from pipeline.corpus.reading import files_of, input_files
+from pipeline.corpus.releases import Role
 from pipeline.corpus.sample import SAMPLE
 from pipeline.runtime.stage import Files, Stage
 
 
-def labelled(path: Path | None, *, label: str, encoding: str = "utf-8", language: str = "en") -> Stage:
-    """A labelled corpus, or with no path the sample."""
+def labelled(
+    path: Path | None,
+    *,
+    label: str,
+    encoding: str = "utf-8",
+    language: str = "en",
+    sources: Path | None = None,
+    role: Role = "training",
+) -> Stage:
+    """A labelled corpus, or with no path the sample. Of a release with both roles, the data of `role`."""
     if path is None:
         return in_notation(SAMPLE)
-    settings = {"encoding": encoding, "language": language}
-    return Stage(
-        "ingest", label, "pipeline.ingest:ingest_corpus", {"corpus": Files(path, corpus_files(path))}, settings
-    )
+    return _ingest(path, find_parts(path, sources=sources, language=language), label, encoding, language, sources, role)
+
+
+def training_and_evaluation(
+    path: Path | None, *, encoding: str = "utf-8", language: str = "en", sources: Path | None = None
+) -> tuple[Stage, Stage | None]:
+    """What a corpus has to train on, and the evaluation data that a release may hold besides."""
+    if path is None:
+        return in_notation(SAMPLE), None
+    parts = find_parts(path, sources=sources, language=language)
+    training = _ingest(path, parts, "train", encoding, language, sources, "training")
+    if not has_both_roles(parts):
+        return training, None
+    return training, _ingest(path, parts, "test", encoding, language, sources, "evaluation")
+
+
+def _ingest(
+    path: Path, parts: list[Part], label: str, encoding: str, language: str, sources: Path | None, role: Role
+) -> Stage:
+    chosen = choose(parts, role)
+    inputs = {"corpus": Files(path, files_of(chosen, encoding))} | ({"sources": Files(sources, [])} if sources else {})
+    settings = {"layout": "; ".join(map(str, chosen)), "encoding": encoding, "language": language}
+    settings |= {"role": role} if has_both_roles(parts) else {}
+    return Stage("ingest", label, "pipeline.ingest:ingest_corpus", inputs, settings)
 
 
 def held_out(corpus: Stage, test: Stage) -> Stage:

@@ -1,5 +1,6 @@
 """The ingest stages: a user's files become the sharded tables `documents` and `mentions`."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
@@ -7,8 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pipeline.corpus.document import Document
+from pipeline.corpus.findings import collected_repairs
+from pipeline.corpus.layout import choose, find_parts
 from pipeline.corpus.ontology import canonical_type
-from pipeline.corpus.reading import read_corpus, read_input
+from pipeline.corpus.provenance import keep_released_gold, write_provenance
+from pipeline.corpus.reading import read_corpus, read_input, read_parts
+from pipeline.corpus.releases import Role
 from pipeline.corpus.sample import expand_sample
 from pipeline.corpus.tables import document_table, mention_table
 from pipeline.corpus.tbf import read_tbf
@@ -18,12 +23,36 @@ from pipeline.runtime.parquet import write_table
 SHARD_DOCUMENTS = 64  # at most, so a shard has about 50
 SHARD_CHARACTERS = 1_000_000
 
+logger = logging.getLogger(__name__)
 
-def ingest_corpus(out: Path, *, corpus: Path, encoding: str, language: str) -> None:
-    documents = read_corpus(corpus, encoding=encoding, language=language)
+
+def ingest_corpus(
+    out: Path,
+    *,
+    corpus: Path,
+    layout: str,
+    encoding: str,
+    language: str,
+    role: Role = "training",
+    sources: Path | None = None,
+) -> None:
+    """`layout` is what the folders' names said, which is part of the stage's identity."""
+    found = find_parts(corpus, sources=sources, language=language)
+    parts = choose(found, role)
+    if len(parts) < len(found):
+        logger.warning("%s: of its %d parts, reading the %s data.", corpus, len(found), parts[0].division)
+    with collected_repairs() as repairs:
+        documents = read_parts(parts, encoding=encoding, language=language)
+    for repair in repairs:
+        logger.warning("%s", repair)
     if not any(document.mentions for document in documents):
         raise FileError(corpus, "has no events to learn or to score. Name a corpus whose annotations hold hoppers.")
     write_shards(out, documents)
+    released = parts[0].files[0] if len(parts) == 1 and parts[0].has_released_gold else None
+    if released:
+        keep_released_gold(out, released, parts[0].tables, encoding)
+    changes = [str(repair._replace(path=Path(repair.path.name))) for repair in repairs]
+    write_provenance(out, layout=layout, released=released.name if released else None, repairs=changes)
 
 
 def ingest_notation(out: Path, *, notation: Path) -> None:
@@ -31,6 +60,7 @@ def ingest_notation(out: Path, *, notation: Path) -> None:
     with TemporaryDirectory(dir=out) as expanded:
         expand_sample(notation, Path(expanded))
         write_shards(out, read_corpus(Path(expanded)))
+    write_provenance(out, layout="the model-labelled sample")
 
 
 def ingest_input(out: Path, *, source: Path, encoding: str, language: str, nuggets: Path | None = None) -> None:

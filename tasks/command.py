@@ -7,7 +7,8 @@ from typing import Any
 
 import luigi
 
-from pipeline.corpora import held_out, labelled
+from pipeline.corpora import held_out, labelled, training_and_evaluation
+from pipeline.corpus.provenance import describe_gold
 from pipeline.errors import SluiceError, explain
 from pipeline.events.experiment import Experiment
 from pipeline.events.jobs import check_seed
@@ -28,6 +29,10 @@ class NumberParameter(luigi.OptionalIntParameter):
 
 def optional(help: str) -> Any:
     return luigi.OptionalParameter(default=None, description=help)
+
+
+def path_in(text: str | None) -> Path | None:
+    return Path(text).expanduser() if text else None
 
 
 def names_in(text: str) -> list[str]:
@@ -82,6 +87,7 @@ class Command(luigi.Task):
 class ExperimentCommand(Command):
     corpus: Any = optional("A labelled corpus; without it, the sample")
     test_corpus: Any = optional("A labelled corpus to score on, after training on all of --corpus")
+    sources: Any = optional("The folder of the source texts, if the corpus holds only annotations")
     encoding: Any = luigi.Parameter(default="utf-8", description="Of the source texts")
     folds: Any = NumberParameter(default=5, description="0 skips cross-validation")
     seed: Any = NumberParameter(default=0, description="For the folds and the order of training")
@@ -91,13 +97,24 @@ class ExperimentCommand(Command):
 
     @cached_property
     def experiment(self) -> Experiment:
-        def ingest(path: str | None, label: str) -> Stage:
-            return labelled(Path(path).expanduser() if path else None, label=label, encoding=self.encoding)
-
         check_seed(self.seed)
         systems = [system_named(name) for name in names_in(self.system_names().lower()) or [""]]
-        test = ingest(self.test_corpus, "test") if self.test_corpus else None
-        return Experiment(ingest(self.corpus, "train"), test, systems, self.folds, self.seed)
+        options: dict[str, Any] = {"encoding": self.encoding, "sources": path_in(self.sources)}
+        if self.test_corpus:
+            train = labelled(path_in(self.corpus), label="train", **options)
+            test: Stage | None = labelled(path_in(self.test_corpus), label="test", role="evaluation", **options)
+        else:
+            train, test = training_and_evaluation(path_in(self.corpus), **options)
+        return Experiment(train, test, systems, self.folds, self.seed)
+
+    def gold_and_edition(self) -> str:
+        """What each evaluation is scored against, and how."""
+        experiment, lines = self.experiment, []
+        if experiment.folds:
+            lines.append(f"Cross-validation: {describe_gold(self.cache.path(experiment.corpus), whole=False)}.")
+        if experiment.test_corpus:
+            lines.append(f"Test corpus: {describe_gold(self.cache.path(experiment.test_corpus), whole=True)}.")
+        return "\n".join(lines)
 
     def checks(self) -> list[Stage]:
         corpus, test = self.experiment.corpus, self.experiment.test_corpus

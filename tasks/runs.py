@@ -23,4 +23,5 @@ class RunTAC2015(ExperimentCommand):
 
     def report(self) -> None:
         folder = publish(self.task_family, self.experiment, self.cache)
-        print(format_results(read_results(self.experiment.scores, self.cache)), folder, sep="\n\n")
+        results = format_results(read_results(self.experiment.scores, self.cache))
+        print(results, self.gold_and_edition(), folder, sep="\n\n")

@@ -95,5 +95,5 @@ class Score(Decode):
 
     def report(self) -> None:
         scores = {system.name: self.scores(system) for system in self.experiment.systems}
-        print(format_results(read_results(scores, self.cache)), end="\n\n")
+        print(format_results(read_results(scores, self.cache)), self.gold_and_edition(), sep="\n\n", end="\n\n")
         super().report()

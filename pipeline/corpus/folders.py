@@ -9,8 +9,9 @@ from pipeline.errors import FileError
 
 RICH_ERE_SUFFIX = ".rich_ere.xml"
 # Longest first, where one ends in another.
-ANNOTATION_SUFFIXES = (RICH_ERE_SUFFIX, ".ere.xml", ".event_hoppers.xml", ".event_nuggets.xml", ".apf.xml")
+ANNOTATION_SUFFIXES = (RICH_ERE_SUFFIX, ".ere.xml", ".event_hoppers.xml", ".event_nuggets.xml", ".apf.xml", ".ann")
 SOURCE_SUFFIXES = (".cmp.txt", ".mp.txt", ".tkn.txt", ".mpdf.xml", ".txt", ".text", ".md", ".xml", ".sgm")
+MAX_FOLDER_DEPTH = 64
 
 _STRAY = re.compile(r"\..*|.*~|__MACOSX|LICEN[CS]E(\.\w+)?|(?i:readme(\.\w+)?|thumbs\.db|desktop\.ini)")
 _FILE_TYPE = re.compile(r"\.\d?[a-z][a-z\d]*$")
@@ -18,10 +19,12 @@ _FILE_TYPE = re.compile(r"\.\d?[a-z][a-z\d]*$")
 
 def files_under(folder: Path) -> list[Path]:
     """Every file at any depth but the stray ones, sorted by name within each folder."""
-    return list(_walk(folder, set()))
+    return list(_walk(folder, set(), 0))
 
 
-def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, visited: set[Path], depth: int) -> Iterator[Path]:
+    if depth > MAX_FOLDER_DEPTH:
+        raise FileError(folder, f"lies over {MAX_FOLDER_DEPTH} folders deep. Name a folder nearer to the documents.")
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
@@ -30,12 +33,17 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
         return
     visited.add(real_folder)
     for entry in entries:
-        if _STRAY.fullmatch(entry.name):
+        if is_stray(entry.name):
             continue
         if entry.is_dir():
-            yield from _walk(folder / entry.name, visited)
+            yield from _walk(folder / entry.name, visited, depth + 1)
         else:
             yield folder / entry.name
+
+
+def is_stray(name: str) -> bool:
+    """Whether a file of this name is passed over: hidden, a backup, a README or the like."""
+    return _STRAY.fullmatch(name) is not None
 
 
 def is_source(path: Path) -> bool:
@@ -59,10 +67,11 @@ def by_document_id(paths: Iterable[Path]) -> dict[str, Path]:
     for path in paths:
         name = document_id(path)
         if name in files:
-            raise FileError(
-                path,
-                f'has the same document id, "{name}", as {files[name]}. '
-                "Rename one of them, or name a folder that holds only one.",
-            )
+            raise same_id(path, files[name])
         files[name] = path
     return files
+
+
+def same_id(path: Path, earlier: Path, name: str | None = None) -> FileError:
+    problem = f'has the same document id, "{name or document_id(path)}", as {earlier}.'
+    return FileError(path, f"{problem} Rename one of them, or name a folder that holds only one.")

@@ -20,6 +20,7 @@ _OPENING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _FORUM_TAG = re.compile(r"<(?:post|quote)[\s>]", re.IGNORECASE)
+_QUOTE_TAG = re.compile(r"<(?P<closing>/)?quote(?:\s[^<>]*+)?(?<!/)>", re.IGNORECASE)
 _MARKUP = re.compile(
     rf"""(?P<metadata> <(?:{"|".join(sorted(METADATA_TAGS))})(?:\s[^<>]*+)?(?<!/)>[^<]*+ )
     | </?(?P<tag>[a-z][\w:-]*+)[^<>]*+>
@@ -37,6 +38,18 @@ def is_markup(text: str) -> bool:
 
 def genre_of(text: str) -> str:
     return "forum" if is_markup(text) and _FORUM_TAG.search(text) else "newswire"
+
+
+def quotes(text: str) -> Iterator[Span]:
+    """The outermost quotes of a forum, tags included. One that is never closed runs to the end."""
+    begin, depth = 0, 0
+    for tag in _QUOTE_TAG.finditer(text):
+        if not tag["closing"]:
+            begin, depth = begin if depth else tag.start(), depth + 1
+        elif depth and not (depth := depth - 1):
+            yield begin, tag.end()
+    if depth:
+        yield begin, len(text)
 
 
 def passages(document: Document) -> Iterator[tuple[int, str]]:

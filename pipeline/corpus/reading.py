@@ -1,106 +1,123 @@
-"""Documents from the files that a user has: a labelled corpus, or unlabelled input."""
+"""Documents from the files that a user has: a labelled corpus in any format, or unlabelled input."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline.corpus.document import Document, Mention, Span
-from pipeline.corpus.folders import SOURCE_SUFFIXES, by_document_id, document_id, files_under, is_source
-from pipeline.corpus.layout import Entry, find_layout
-from pipeline.corpus.markup import genre_of, is_markup
+from pipeline.corpus.document import Document
+from pipeline.corpus.entries import read_entry
+from pipeline.corpus.findings import noting, refuse
+from pipeline.corpus.folders import same_id
+from pipeline.corpus.layout import CASIE, ECBPLUS, JSON_LINES, TBF, Part, choose, find_parts
+from pipeline.corpus.markup import quotes
+from pipeline.corpus.releases import Role
+from pipeline.corpus.sources import input_files, read_input, read_source, warn_of_skipped
+from pipeline.corpus.tbf_corpus import read_tbf_corpus, sources_named_in
 from pipeline.errors import FileError
-from pipeline.runtime.files import read_text
 
-MAX_NAMED_FILES = 20
+__all__ = ["corpus_files", "input_files", "read_corpus", "read_input", "read_source"]
 
 logger = logging.getLogger(__name__)
 
 
-def corpus_files(path: Path) -> list[Path]:
-    """Exactly the files that `read_corpus` reads, found without opening any."""
-    return [
-        file
-        for entry in find_layout(path).entries
-        for file in (entry.source, *(annotation.path for annotation in entry.annotations))
-    ]
+def read_corpus(
+    path: Path, *, encoding: str = "utf-8", language: str = "en", sources: Path | None = None, role: Role = "training"
+) -> list[Document]:
+    """The labelled documents of a folder or file, sorted by id. Of a release with both roles, those of `role`."""
+    parts = find_parts(path, sources=sources, language=language)
+    chosen = choose(parts, role)
+    if others := [str(part.division) or part.format for part in parts if part not in chosen]:
+        logger.warning("%s: read the %s data, and not: %s.", path, chosen[0].division, ", ".join(others))
+    return read_parts(chosen, encoding=encoding, language=language)
 
 
-def read_corpus(path: Path, *, encoding: str = "utf-8", language: str = "en") -> list[Document]:
-    """The labelled documents under a folder, sorted by id. `encoding` is that of the sources."""
-    layout = find_layout(path)
-    _warn_of_skipped(layout.unpaired_sources, "with no annotation")
-    return [_read_entry(entry, encoding, language) for entry in layout.entries]
+def corpus_files(
+    path: Path, *, encoding: str = "utf-8", language: str = "en", sources: Path | None = None, role: Role = "training"
+) -> list[Path]:
+    """The files that `read_corpus` reads."""
+    return files_of(choose(find_parts(path, sources=sources, language=language), role), encoding)
 
 
-def input_files(path: Path) -> list[Path]:
-    """Exactly the files that `read_input` reads, sorted by id: this file, or the sources under this folder."""
-    return _find_input(path)[0]
+def files_of(parts: Sequence[Part], encoding: str) -> list[Path]:
+    refuse([fault for part in parts for fault in part.faults])
+    files: list[Path] = []
+    for part in parts:
+        for entry in part.entries:
+            files += [entry.source, *(annotation.path for annotation in entry.annotations)]
+        files += [*part.files, *part.tables]
+        if part.sources:
+            files += (source for file in part.files for source in sources_named_in(file, part.sources, encoding))
+    return files
 
 
-def read_input(path: Path, *, encoding: str = "utf-8", language: str = "en") -> Iterator[Document]:
-    """Unlabelled documents, one at a time. A warning names the files of a folder that are not text."""
-    sources, others = _find_input(path)
-    _warn_of_skipped(others, "not named as text or LDC sources")
-    return (read_source(source, encoding=encoding, language=language) for source in sources)
+def read_parts(parts: Sequence[Part], *, encoding: str, language: str) -> list[Document]:
+    faults: list[FileError] = []
+    found = (each for part in parts for each in read_part(part, faults, encoding=encoding, language=language))
+    documents = distinct(found, faults)
+    refuse(faults)
+    return documents
 
 
-def read_source(path: Path, *, encoding: str = "utf-8", language: str = "en") -> Document:
-    """One file of plain text or LDC markup, exactly as it is written."""
-    text = read_text(path, encoding)
-    if "\0" in text:
-        problem = f"is not {encoding} text: it has NUL characters. Save it as text, or name its --encoding."
-        raise FileError(path, problem, text.count("\n", 0, text.index("\0")) + 1)
-    if path.suffix.lower() == ".xml" and text.lstrip().startswith("<") and not is_markup(text):
-        raise FileError(path, "is XML, but not an LDC source, which opens with <DOC> or <post>. Save its text as .txt.")
-    return Document(document_id(path), text, language, genre_of(text))
+def read_part(part: Part, faults: list[FileError], *, encoding: str, language: str) -> Iterator[tuple[Path, Document]]:
+    """Each document that can be read, with its file. The faults of the others are added to `faults`."""
+    faults += part.faults
+    hides_quotes, names = not part.annotates_quotes, []
+    for path, document in _documents(part, faults, encoding, language):
+        if hides_quotes and document.genre == "forum":
+            document = replace(document, unannotated=tuple(sorted([*document.unannotated, *quotes(document.text)])))
+        names.append(document.id)
+        yield path, document
+    if part.sources and not faults:
+        warn_of_skipped(part.sources.beside(names), "with no annotation")
 
 
-def _find_input(path: Path) -> tuple[list[Path], list[Path]]:
-    """The sources, and the other files that lie among them."""
-    if not path.exists():
-        raise FileError(path, "does not exist. Check the path.")
-    if not path.is_dir():
-        return [path], []
-    files = files_under(path)
-    sources = by_document_id(filter(is_source, files))
-    others = [file for file in files if not is_source(file)]
-    if not sources:
-        problem = f"has no text, only {_list(others)}" if others else "is empty"
-        raise FileError(path, f"{problem}. Name a folder of files that end in {', '.join(SOURCE_SUFFIXES)}.")
-    return [sources[name] for name in sorted(sources)], others
+def distinct(found: Iterable[tuple[Path, Document]], faults: list[FileError]) -> list[Document]:
+    """The documents sorted by id. One that repeats an id is a fault."""
+    kept: dict[str, tuple[Path, Document]] = {}
+    for path, document in found:
+        if document.id in kept:
+            faults.append(same_id(path, kept[document.id][0], document.id))
+        kept.setdefault(document.id, (path, document))
+    return [kept[name][1] for name in sorted(kept)]
 
 
-def _read_entry(entry: Entry, encoding: str, language: str) -> Document:
-    from pipeline.corpus.rich_ere import read_rich_ere  # listing files does not wait for lxml
-
-    document = read_source(entry.source, encoding=encoding, language=language)
-    mentions: list[Mention] = []
-    for number, annotation in enumerate(entry.annotations, start=1):
-        part = read_rich_ere(annotation.path, document.text, entry.source)
-        mentions += [_of_part(mention, number) for mention in part] if entry.annotations[1:] else part
-    regions = [annotation.region or (0, len(document.text)) for annotation in entry.annotations]
-    return replace(document, mentions=tuple(mentions), unannotated=tuple(_gaps(regions, len(document.text))))
-
-
-def _of_part(mention: Mention, number: int) -> Mention:
-    """The mention with ids that no other annotation file of its source can share."""
-    return mention._replace(id=f"p{number}-{mention.id}", hopper=mention.hopper and f"p{number}-{mention.hopper}")
+def _documents(part: Part, faults: list[FileError], encoding: str, language: str) -> Iterator[tuple[Path, Document]]:
+    for entry in part.entries:
+        with noting(faults):
+            yield entry.annotations[0].path, read_entry(entry, encoding=encoding, language=language)
+    if part.format == ECBPLUS:
+        yield from _ecbplus(part, faults)
+        return
+    for path in part.files:
+        with noting(faults):
+            yield from ((path, document) for document in _read_file(path, part, faults, encoding, language))
 
 
-def _gaps(regions: list[Span], length: int) -> Iterator[Span]:
-    covered = 0
-    for begin, end in sorted([*regions, (length, length)]):
-        if covered < begin <= length:
-            yield covered, begin
-        covered = max(covered, end)
+def _read_file(path: Path, part: Part, faults: list[FileError], encoding: str, language: str) -> Iterable[Document]:
+    """Each reader is imported when it is needed, so that listing files does not wait for any."""
+    if part.format == TBF and part.sources:
+        tables = part.tables[0].parent if part.tables else None
+        return read_tbf_corpus(path, part.sources, tables, faults, encoding=encoding, language=language)
+    if part.format == CASIE:
+        from pipeline.corpus.casie import read_casie
+
+        return [read_casie(path)]
+    if part.format == JSON_LINES:
+        from pipeline.corpus.jsonl import read_jsonl
+
+        return read_jsonl(path, encoding=encoding, language=language, labelled=True)
+    from pipeline.corpus.parquet_corpus import read_parquet
+
+    return read_parquet(path)
 
 
-def _warn_of_skipped(files: Sequence[Path], reason: str) -> None:
-    if files:
-        logger.warning("Skipped %d file%s %s: %s", len(files), "s" if files[1:] else "", reason, _list(files))
+def _ecbplus(part: Part, faults: list[FileError]) -> Iterator[tuple[Path, Document]]:
+    from pipeline.corpus.ecbplus import read_ecbplus
 
-
-def _list(files: Sequence[Path]) -> str:
-    named = ", ".join(map(str, files[:MAX_NAMED_FILES]))
-    return f"{named} and {len(files) - MAX_NAMED_FILES} more" if len(files) > MAX_NAMED_FILES else named
+    with noting(faults):
+        if part.tables[1:]:
+            raise FileError(part.tables[1], f"is a second sentence table, beside {part.tables[0]}. Keep one.")
+        paths = {path.stem: path for path in part.files}
+        for document in read_ecbplus(part.files, next(iter(part.tables), None)):
+            yield paths[document.id], document

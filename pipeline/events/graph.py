@@ -101,7 +101,12 @@ def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold 
 
 
 def score(label: str, decoded: dict[str, Stage]) -> Stage:
-    return Stage("score", label, "pipeline.events.assessment:assess", {"decoded": decoded})
+    """A corpus that is decoded whole may bring the gold that was released with it."""
+    first = next(iter(decoded.values()))
+    inputs: dict[str, Any] = {"decoded": decoded} | (
+        {} if "folds" in first.inputs else {"corpus": first.inputs["corpus"]}
+    )
+    return Stage("score", label, "pipeline.events.assessment:assess", inputs)
 
 
 def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) -> Stage:

@@ -15,7 +15,7 @@ FAULTS = {
     "corpus: is empty": lambda corpus: [shutil.rmtree(folder) for folder in list(corpus.iterdir())],
     "a.rich_ere.xml: has no source": lambda corpus: (corpus / "source/a.txt").unlink(),
     "a.rich_ere.xml, line 1": lambda corpus: (corpus / "ere/a.rich_ere.xml").write_text("<deft_ere><hoppers>"),
-    "is not at offset": lambda corpus: (corpus / "source/a.txt").write_text("The rebels attacked the port."),
+    "is not at offset": lambda corpus: (corpus / "source/a.txt").write_text("Rebels left the port alone."),
     "corpus: has no events": lambda corpus: [path.write_text("<deft_ere/>") for path in corpus.glob("ere/*")],
 }
 

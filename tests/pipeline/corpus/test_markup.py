@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.corpus.document import Document
-from pipeline.corpus.markup import genre_of, is_markup, passages
+from pipeline.corpus.markup import genre_of, is_markup, passages, quotes
 
 NEWS = """<?xml version="1.0" encoding="UTF-8"?>
 <DOC id="XYZ_ENG_20990101.0001" type="story">
@@ -86,6 +86,11 @@ def test_full_lines_are_wrapped_even_before_a_capital():
 @pytest.mark.parametrize("opening", ["", "<DOC>\n"])
 def test_a_blank_line_always_ends_a_passage(opening):
     assert prose(f"{opening}Crews walked,\n \t\nout") == ["Crews walked,", "out"]
+
+
+def test_quotes_nest_and_may_be_cut_off():
+    text = 'a</quote><quote orig_author="b">c<QUOTE>d</QUOTE></quote>e<quote/>f<quote>g'
+    assert [text[slice(*span)] for span in quotes(text)] == [text[9 : text.index("e<quote/>")], "<quote>g"]
 
 
 def test_unannotated_regions_are_left_out():

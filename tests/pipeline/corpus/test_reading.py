@@ -72,7 +72,7 @@ def test_a_source_annotated_in_parts(folder):
     ("files", "message"),
     [
         (STRAYS, "is empty"),
-        ({"a.txt": TEXT}, r"has no \*.rich_ere.xml files"),
+        ({"a.txt": TEXT}, "has no annotations"),
         ({"a.rich_ere.xml": ere()}, "a.rich_ere.xml: has no source"),
         ({"a.txt": "", "a.xml": "", "a.rich_ere.xml": ere()}, 'same document id, "a"'),
         ({"a.txt": "", "x/a.rich_ere.xml": ere(), "y/a.rich_ere.xml": ere()}, 'same document id, "a"'),
@@ -87,6 +87,18 @@ def test_a_faulty_corpus_is_refused(folder, read, files, message):
 def test_a_missing_folder_is_refused(tmp_path, read):
     with pytest.raises(FileError, match=r"nowhere: .* Check the path"):
         read(tmp_path / "nowhere")
+
+
+def test_deep_folders_are_refused(folder):
+    with pytest.raises(FileError, match="over 64 folders deep"):
+        input_files(folder({"x/" * 70 + "a.txt": ""}))
+
+
+def test_json_lines_are_input_beside_text(folder):
+    path = folder({"a.txt": TEXT, "more.JSONL": '{"id": "b", "text": "Hi"}\n'})
+    assert list(read_input(path)) == [Document("a", TEXT), Document("b", "Hi")]
+    with pytest.raises(FileError, match='same document id, "b"'):
+        list(read_input(folder({"b.txt": ""})))
 
 
 def test_input_is_sorted_by_id_and_other_files_are_named(folder, caplog):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.corpus.document import REALIS, Document, Mention
+from pipeline.corpus.document import REALIS, Argument, Document, Entity, EntityMention, Filler, Mention
 from pipeline.corpus.ontology import TAC_TYPES
 from pipeline.corpus.rich_ere import format_rich_ere, read_rich_ere
 from pipeline.errors import FileError
@@ -28,7 +28,7 @@ def read(tmp_path_factory):
 
     def read(xml, source=SOURCE):
         path.write_text(xml, encoding="utf-8")
-        return read_rich_ere(path, source, Path("train/source/story7.txt"))
+        return list(read_rich_ere(path, Document("story7", source), Path("train/source/story7.txt")).mentions)
 
     return read
 
@@ -59,20 +59,66 @@ def test_irregular_triggers(read, raw, annotated):
     assert (mention.spans, mention.text) == (((5, 5 + len(raw)),), raw)
 
 
-def test_a_shifted_document_is_explained(read):
-    with pytest.raises(FileError) as caught:
-        read(ere(event("raided", 8), event("killed", 28)))
-    assert str(caught.value).endswith(
-        'story7.rich_ere.xml, line 2: the trigger "raided" is not at offset 8 of source/story7.txt, which has "aided ".'
-        "\nAll 2 triggers of this document are 1 character off. Was the source saved with other line ends?"
-    )
+@pytest.mark.parametrize(
+    ("offsets", "source", "cause"),
+    [
+        ((8, 28, 44), SOURCE, "were all 1 character too high"),
+        ((7, 27, 43), "<doc>\n" + SOURCE, "were all 6 characters too low"),
+        ((7, 27, 43), SOURCE.replace("\n", "\r\n"), "counted LF line ends where the source has CRLF"),
+        ((7, 28, 45), SOURCE, "counted CRLF line ends where the source has LF"),
+        ((8, 29, 46), SOURCE, "counted CRLF line ends and a byte-order mark"),
+    ],
+)
+def test_a_certain_repair_is_made_and_reported(read, caplog, offsets, source, cause):
+    words = ["raided", "killed", "fled"]
+    mentions = read(ere(*map(event, words, offsets)), source)
+    assert [source[slice(*mention.spans[0])] for mention in mentions] == words
+    assert f"story7.rich_ere.xml: repaired the offsets, which {cause}" in caplog.text
 
 
-def test_other_line_ends_are_explained(read):
-    with pytest.raises(FileError, match=r"2 of the 3 triggers .* Convert them to LF"):
-        read(ere(event("raided", 7), event("killed", 27), event("fled", 43)), SOURCE.replace("\n", "\r\n"))
-    with pytest.raises(FileError, match="Convert them to CRLF"):
-        read(ere(event("killed", 28), event("fled", 45)))
+def test_an_uncertain_repair_is_refused(read):
+    with pytest.raises(FileError, match=r'line 2: the trigger "fled" is not at offset 5 .*\n.* several shifts'):
+        read(ere(event("fled", 5)), "One fled and two fled.")
+    with pytest.raises(FileError, match="1 of the 2 triggers of this document is 3 characters off"):
+        read(ere(event("raided", 7), event("killed", 30)))
+
+
+def test_a_filler_settles_which_repair_it_is(read):
+    filler = '<filler id="f" type="number" offset="1" length="3">One</filler>'
+    (mention,) = read(ere(event("fled", 5), before=filler), "One fled and two fled.")
+    assert mention.spans == ((4, 8),)
+
+
+def test_flat_nuggets_under_any_root(read):
+    assert read('<nuggets doc_id="d"/>') == []
+    (mention,) = read(f'<nuggets doc_id="d">{event("raided", 7)}</nuggets>')
+    assert mention.hopper is None
+
+
+ARGUMENTS = (Argument("target", "m-1", True), Argument("number", "f-1", False), Argument("place", "m-1"))
+RAID = Document(
+    "d",
+    SOURCE,
+    mentions=(Mention("em-1", ((7, 13),), "raided", "Conflict_Attack", hopper="h-1", arguments=ARGUMENTS),),
+    entities=(Entity("ent-1", "FAC", (EntityMention("m-1", (14, 20), "a farm", "NOM", (16, 20)),), "specific"),),
+    fillers=(Filler("f-1", (39, 42), "Two", "number"),),
+)
+
+
+def test_entities_fillers_and_arguments_survive_a_round_trip(tmp_path, caplog):
+    def read(xml):
+        (path := tmp_path / "d.rich_ere.xml").write_text(xml)
+        return read_rich_ere(path, Document("d", SOURCE), Path("d.txt"))
+
+    xml = format_rich_ere(RAID)
+    assert read(xml) == RAID
+    assert not caplog.text
+    assert read(xml.replace('offset="14"', 'offset="15"')) == RAID
+    assert "repaired this <entity_mention>, which was 1 character off" in caplog.text
+    with pytest.raises(FileError, match='"a farm", is not at offset 30'):
+        read(xml.replace('offset="14"', 'offset="30"'))
+    with pytest.raises(FileError, match='names "f-2", which is no entity mention or filler'):
+        read(xml.replace('filler_id="f-1"', 'filler_id="f-2"'))
 
 
 @pytest.mark.parametrize(
@@ -82,6 +128,7 @@ def test_other_line_ends_are_explained(read):
         ("<deft_ere>\n<hoppers>\n</deft_ere>", 3, "not well-formed XML"),
         ("<html/>", 1, "not Rich ERE"),
         (ere(event("raided", 7), event("bombed", 27)), 3, "1 of the 2 triggers of this document is out of place"),
+        pytest.param("<a>" * 300 + "</a>" * 300, 1, "nested over 256 deep", id="deep"),
         (ere(event("raided", 9000)), 2, "which has only 48 characters"),
         (ere(event("raided", "seven")), 2, 'offset "seven"'),
         (ere(event("raided", -7)), 2, 'offset "-7"'),
