@@ -12,10 +12,10 @@ from pipeline.corpus.provenance import describe_gold
 from pipeline.errors import SluiceError, explain
 from pipeline.events.experiment import Experiment
 from pipeline.events.jobs import check_seed
-from pipeline.events.systems import system_named
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Stage
+from tasks.config import check_keys, configured_system, own_keys
 from tasks.step import Plan, Step
 
 
@@ -24,7 +24,9 @@ class NumberParameter(luigi.OptionalIntParameter):
         try:
             return int(text)
         except ValueError:
-            raise SluiceError(f'"{text}" is not a whole number, which --folds, --fold and --seed take.') from None
+            raise SluiceError(
+                f'"{text}" is not a whole number, which --folds, --fold, --seed and --seeds take.'
+            ) from None
 
 
 def optional(help: str) -> Any:
@@ -61,8 +63,8 @@ class Command(luigi.Task):
 
     def complete(self) -> bool:
         """Never. Luigi reuses task objects, so each scheduling looks at the files anew."""
-        for plan in ("_steps", "experiment"):
-            vars(self).pop(plan, None)
+        for name in [name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)]:
+            del vars(self)[name]
         return False
 
     def requires(self) -> list[Step]:
@@ -77,6 +79,7 @@ class Command(luigi.Task):
     def _steps(self) -> list[Step] | SluiceError:
         """A mistake waits for `run`, since Luigi prints a traceback for any error in `requires`."""
         try:
+            check_keys(self.task_family, own_keys(self.task_family), self.get_param_names(include_significant=True))
             targets, checks = self.targets(), self.checks()
             plan = Plan(self.cache, targets, checks, force=self.force)
             return [Step.of(stage, plan) for stage in (*checks, *targets)]
@@ -98,7 +101,7 @@ class ExperimentCommand(Command):
     @cached_property
     def experiment(self) -> Experiment:
         check_seed(self.seed)
-        systems = [system_named(name) for name in names_in(self.system_names().lower()) or [""]]
+        systems = [configured_system(name) for name in names_in(self.system_names().lower()) or [""]]
         options: dict[str, Any] = {"encoding": self.encoding, "sources": path_in(self.sources)}
         if self.test_corpus:
             train = labelled(path_in(self.corpus), label="train", **options)

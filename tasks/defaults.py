@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import warnings
 
 import luigi
 
@@ -31,6 +32,7 @@ def set_defaults() -> None:
         for option, value in options.items():
             if not is_set(section, option):
                 config.set(section, option, str(value))
+    warnings.simplefilter("ignore", luigi.parameter.UnconsumedParameterWarning)  # such a key is refused instead
     logging.getLogger("luigi-interface").addFilter(_without_traceback)
 
 

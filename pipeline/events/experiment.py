@@ -21,6 +21,7 @@ class Experiment:
     systems: Sequence[System]
     folds: int = 5
     seed: int = 0
+    repeat: int = 0  # added to the seed of training, so that repeats keep the folds
 
     def __post_init__(self) -> None:
         if self.folds < 2 and not (self.folds == 0 and self.test_corpus):
@@ -46,12 +47,14 @@ class Experiment:
         if folds := [self.fold(number) for number in range(1, self.folds + 1)]:
             found[FOLDS] = {
                 str(fold.number): graph.decode(
-                    self.corpus, system, graph.train(self.corpus, system, self.seed, fold), fold
+                    self.corpus, system, graph.train(self.corpus, system, self.seed + self.repeat, fold), fold
                 )
                 for fold in folds
             }
         if self.test_corpus:
-            found[TEST] = {TEST: graph.decode(self.test_corpus, system, graph.train(self.corpus, system, self.seed))}
+            found[TEST] = {
+                TEST: graph.decode(self.test_corpus, system, graph.train(self.corpus, system, self.seed + self.repeat))
+            }
         return found
 
     @cached_property
@@ -66,7 +69,7 @@ class Experiment:
 
     @cached_property
     def models(self) -> dict[str, Stage]:
-        return {system.name: graph.model(self.corpus, system, self.seed) for system in self.systems}
+        return {system.name: graph.model(self.corpus, system, self.seed + self.repeat) for system in self.systems}
 
     @property
     def score_stages(self) -> list[Stage]:

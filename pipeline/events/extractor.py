@@ -30,18 +30,29 @@ class Extractor:
 
     def find_events(self, tokens: Tokens, texts: Mapping[str, str], features: FeatureMatrix | None = None) -> Found:
         """All three decisions. `features` are the tokens', where they have been extracted already."""
-        features = features or self._matrix("nuggets", tokens, [])
-        found = nuggets.predict(self.weights["nuggets"], tokens, self.weights["nuggets"].scores(features), texts)
+        found = self._decide("nuggets", tokens, [], features, texts)
         return self.decide_hoppers(tokens, self.decide_realis(tokens, found))
 
     def decide_realis(self, tokens: Tokens, found: Found) -> Found:
-        return realis.predict(self.weights["realis"], found, self._matrix("realis", tokens, found))
+        return self._decide("realis", tokens, found, None, {})
 
     def decide_hoppers(self, tokens: Tokens, found: Found) -> Found:
-        return hoppers.predict(self.weights["hoppers"], found, self._matrix("hoppers", tokens, found))
+        return self._decide("hoppers", tokens, found, None, {})
 
-    def _matrix(self, decision: str, tokens: Tokens, found: Found) -> FeatureMatrix:
-        return matrix_of(self.families[decision], rows_of(decision, tokens, found))
+    def _decide(
+        self, decision: str, tokens: Tokens, found: Found, features: FeatureMatrix | None, texts: Mapping[str, str]
+    ) -> Found:
+        features = features or matrix_of(self.families[decision], rows_of(decision, tokens, found))
+        return decide(decision, self.weights[decision], tokens, found, features, texts)
+
+
+def decide(
+    decision: str, weights: Weights, tokens: Tokens, found: Found, features: FeatureMatrix, texts: Mapping[str, str]
+) -> Found:
+    """The mentions after one decision, from the features of its rows."""
+    if decision == "nuggets":
+        return nuggets.predict(weights, tokens, weights.scores(features), texts)
+    return (realis if decision == "realis" else hoppers).predict(weights, found, features)
 
 
 def by_document(found: Found, doc_ids: Iterable[str]) -> dict[str, list[Mention]]:

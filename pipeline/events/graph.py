@@ -11,7 +11,7 @@ from pipeline.corpora import in_notation
 from pipeline.errors import FileError, SluiceError
 from pipeline.events.manifest import MANIFEST, read_manifest
 from pipeline.events.system import DECISIONS, System
-from pipeline.families import family_module, load_family
+from pipeline.families import identity_of, load_family
 from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Files, Shards, Stage, in_order
 
@@ -54,7 +54,7 @@ def features(corpus: Stage, decision: str, family: str) -> Stage:
         "pipeline.events.extraction:extract_family",
         inputs,
         {"family": family, "decision": decision},
-        modules=_modules([family]),
+        **identity_of([family]),
     )
 
 
@@ -96,7 +96,7 @@ def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold 
         "pipeline.events.decoding:decode",
         inputs | {"matrix": matrix(corpus, system, "nuggets")} | fold_inputs,
         {"families": {name: sorted(each.families) for name, each in system.decisions.items()}} | fold_settings,
-        modules=_modules(system.families),
+        **identity_of(system.families),
     )
 
 
@@ -126,7 +126,7 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
             "language": corpus.settings.get("language", "en"),
             "resources": _resources(system),
         },
-        modules=_modules(system.families),
+        **identity_of(system.families),
     )
 
 
@@ -146,17 +146,13 @@ def extract(documents: Stage, folder: Path) -> Stage:
     }
     if "nuggets" in documents.inputs:
         inputs["nuggets"] = Shards(documents, "mentions")
-    function, modules = "pipeline.events.application:extract", _modules(system.families)
-    return Stage("extract", system.name, function, inputs, {"version": files.digest}, modules, parallel_from=8)
+    function, settings = "pipeline.events.application:extract", {"version": files.digest}
+    return Stage("extract", system.name, function, inputs, settings, parallel_from=8, **identity_of(system.families))
 
 
 def _resources(system: System) -> list[str]:
     needed = in_order(*layers(in_notation(PROBE), system.families).values())
     return sorted(node.digest for node in needed if isinstance(node, Resource))
-
-
-def _modules(families: Iterable[str]) -> tuple[str, ...]:
-    return tuple(map(family_module, families))
 
 
 def _shards(stages: dict[str, Stage]) -> dict[str, Shards]:

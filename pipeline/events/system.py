@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 DECISIONS = ("nuggets", "realis", "hoppers")
+CHOICES = {"step": ("cmu", "passive-aggressive", "perceptron")}  # of the settings that are words
 
 
 @dataclass(frozen=True)

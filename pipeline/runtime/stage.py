@@ -53,6 +53,7 @@ class Stage:
     inputs: Mapping[str, Input | Mapping[str, Input]] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
     modules: tuple[str, ...] = ()  # further code, which the function finds by name
+    reads: Mapping[str, Path] = field(default_factory=dict)  # files which that code opens itself, by name
     parallel_from: int | None = None  # how many missing shards repay starting worker processes; None is never
     preload: tuple[str, ...] = ()  # libraries that the function imports late, and that are safe to fork
     derived_resource: bool = False  # made from resources alone, so it is kept with them for all runs
@@ -90,7 +91,7 @@ class Stage:
             "libraries": code.libraries,
             "settings": dict(self.settings),
             "resources": digests(Resource),
-            "data": digests(Files),
+            "data": digests(Files) | {name: file_digest(path) for name, path in self.reads.items()},
             "inputs": digests(Stage),
             "shards": digests(Shards),
         }

@@ -1,0 +1,153 @@
+"""Studies over several seeds on the same folds: leaving out each family, and holding systems against each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import stdev
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pipeline.errors import SluiceError, unknown
+from pipeline.events import graph
+from pipeline.events.experiment import Experiment
+from pipeline.events.system import System
+from pipeline.events.variants import without
+from pipeline.runtime.cache import Cache
+from pipeline.runtime.stage import Stage
+
+if TYPE_CHECKING:
+    from evaluation.significance import Difference
+
+SAMPLES = 2000
+OWN_MEASURE = {
+    "nuggets": ("type", "type F1"),
+    "realis": ("realis", "F1 on gold nuggets"),
+    "hoppers": ("coref_average", "average F1 on gold nuggets"),
+}
+MEASURES = {
+    "Type": ("end_to_end", "type"),
+    "All": ("end_to_end", "all"),
+    "Realis on gold": ("realis_on_gold", "realis"),
+    "Hoppers on gold": ("hoppers_on_gold", "coref_average"),
+    "Hoppers": ("end_to_end", "coref_average"),
+}
+INTERVAL = ("95% from", "to", "p")
+
+
+class Table(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: list[list[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The folds are the experiment's, or with none its test corpus. Only the order of training follows the seeds."""
+
+    experiment: Experiment
+    seeds: int
+
+    def __post_init__(self) -> None:
+        if self.seeds < 1:
+            raise SluiceError(f"--seeds is {self.seeds}. Give 1 or more.")
+
+    @property
+    def repeats(self) -> list[Experiment]:
+        return [replace(self.experiment, repeat=repeat) for repeat in range(self.seeds)]
+
+    @property
+    def scope(self) -> str:
+        data = f"{self.experiment.folds} folds pooled" if self.experiment.folds else "test corpus"
+        return f"{data}, {self.seeds} seed{'s' if self.seeds > 1 else ''}"
+
+
+@dataclass(frozen=True, eq=False)
+class Ablation(Study):
+    only: Sequence[str] = ()  # the families to leave out; none is all
+
+    @cached_property
+    def counts(self) -> dict[tuple[str, str, str], list[Stage]]:
+        """For each system, decision and family left out, a stage for each seed. The whole system's family is empty."""
+        stages = {}
+        for system in self.experiment.systems:
+            for family in set(self.only) - set(system.families):
+                raise unknown(f"family of {system.name}", family, system.families)
+            for name, decision in system.decisions.items():
+                wanted = [family for family in decision.families if family in (self.only or decision.families)]
+                if wanted and decision.families[1:]:
+                    for family, variant in {
+                        "": system,
+                        **{each: without(system, name, each) for each in wanted},
+                    }.items():
+                        stages[system.name, name, family] = [
+                            _count_decision(each, variant, name) for each in self.repeats
+                        ]
+        return stages
+
+    def tables(self, cache: Cache) -> list[Table]:
+        rows: dict[tuple[str, str, float], list[list[Any]]] = {}
+        for (system, decision, family), stages in self.counts.items():
+            if family:
+                found = _difference(
+                    cache, stages, self.counts[system, decision, ""], "counts", OWN_MEASURE[decision][0]
+                )
+                rows.setdefault((system, decision, found.b), []).append([family, found.a, *_interval(found)])
+        return [
+            Table(
+                f"{system}, {decision}: {OWN_MEASURE[decision][1]} is {whole:.2f} ({self.scope})",
+                ["Without", "F1", "Loss", *INTERVAL],
+                sorted(families, key=lambda row: -row[2]),
+            )
+            for (system, decision, whole), families in rows.items()
+        ]
+
+
+class Contest(Study):
+    @cached_property
+    def counts(self) -> dict[str, list[Stage]]:
+        def count(experiment: Experiment, system: System) -> Stage:
+            decoded = next(iter(experiment.decodings(system).values()))
+            return Stage("count", system.name, "pipeline.events.trials:count_system", {"decoded": decoded})
+
+        return {system.name: [count(each, system) for each in self.repeats] for system in self.experiment.systems}
+
+    def tables(self, cache: Cache) -> list[Table]:
+        first, base = next(iter(self.counts.items()))
+        rows = []
+        for title, measure in MEASURES.items():
+            for system, stages in self.counts.items():
+                found = _difference(cache, base, stages, *measure)
+                by_seed = [_difference(cache, [stage], [stage], *measure, samples=1).b for stage in stages]
+                gain = _interval(found) if system != first else [None] * 4
+                rows.append([f"{title}, {system}", found.b, stdev(by_seed) if by_seed[1:] else None, *gain])
+        return [Table(f"Each system against {first} ({self.scope})", ["F1", "Mean", "SD", "Gain", *INTERVAL], rows)]
+
+
+def _count_decision(experiment: Experiment, system: System, decision: str) -> Stage:
+    evaluation = next(iter(experiment.decodings(system).values()))
+    decoded = next(iter(evaluation.values()))
+    corpus = experiment.corpus if experiment.folds else experiment.corpora[-1]
+    inputs: dict[str, Any] = {
+        "corpus": corpus,
+        "layers": graph.layers(corpus, []),
+        "matrix": graph.matrix(corpus, system, decision),
+        "weights": {fold: stage.inputs["weights"][decision] for fold, stage in evaluation.items()},  # type: ignore[index]
+    } | ({"folds": decoded.inputs["folds"]} if experiment.folds else {})
+    return Stage(
+        "count", f"{system.name} {decision}", "pipeline.events.trials:count_decision", inputs, {"decision": decision}
+    )
+
+
+def _difference(
+    cache: Cache, a: list[Stage], b: list[Stage], name: str, measure: str, samples: int = SAMPLES
+) -> "Difference":
+    """B - A, with each document's counts summed over the seeds."""
+    import numpy as np
+
+    from evaluation.significance import paired_bootstrap
+
+    first, second = (np.sum([np.load(cache.path(stage) / f"{name}.npy") for stage in side], axis=0) for side in (a, b))
+    return paired_bootstrap(first, second, samples=samples).differences[measure]
+
+
+def _interval(found: "Difference") -> list[Any]:
+    return [found.difference, found.low, found.high, f"{found.p:.3f}"]

@@ -1,0 +1,62 @@
+"""The count stages: what the bootstrap needs to tell two variants of a system apart."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from evaluation.significance import count_array
+from features import Tokens
+from features.mentions import candidate_edges
+from pipeline.annotation.reading import read_tokens
+from pipeline.corpus.document import Mention
+from pipeline.corpus.tables import documents_in, mentions_in
+from pipeline.events.alignment import Found, align, in_text_order
+from pipeline.events.assessment import CONDITIONS, read_decoded
+from pipeline.events.extraction import read_matrix
+from pipeline.events.extractor import by_document, decide
+from pipeline.events.folds import documents_of
+from pipeline.events.scoring import score_mentions
+from pipeline.events.weights import Weights
+from pipeline.runtime.parquet import read_table
+
+
+def count_system(out: Path, *, decoded: Mapping[str, Path]) -> None:
+    """The counts of all folds under each condition."""
+
+    def pooled(name: str) -> dict[str, list[Mention]]:
+        return {key: value for folder in decoded.values() for key, value in read_decoded(folder, name).items()}
+
+    gold = pooled("gold")
+    for condition in CONDITIONS:
+        np.save(out / f"{condition}.npy", count_array(score_mentions(gold, pooled(condition))))
+
+
+def count_decision(
+    out: Path,
+    *,
+    decision: str,
+    corpus: Path,
+    layers: Mapping[str, Path],
+    matrix: Path,
+    weights: Mapping[str, Path],
+    folds: Path | None = None,
+) -> None:
+    """The counts of one decision, given gold for those before it. No feature is extracted: a fold is rows of `matrix`."""
+    texts = {document.id: document.text for document in documents_in(read_table(corpus / "documents"))}
+    gold, tokens, features = (
+        mentions_in(read_table(corpus / "mentions"), texts),
+        read_tokens(layers),
+        read_matrix(matrix),
+    )
+    given, found = in_text_order(gold), Found()
+    for fold, folder in weights.items():
+        doc_ids = set(documents_of(folds, int(fold)) if folds else texts)
+        held_out = tokens.doc_id.isin(doc_ids)
+        rows = held_out if decision == "nuggets" else np.array([doc_id in doc_ids for doc_id, _ in given], bool)
+        if decision == "hoppers":
+            rows = rows[candidate_edges(align(tokens, given).table.document)[1]]
+        part = Tokens.of(tokens.table.arrow.filter(held_out))
+        mentions = [row for row in given if row[0] in doc_ids]
+        found += decide(decision, Weights.load(folder), part, mentions, features.take(np.flatnonzero(rows)), texts)
+    np.save(out / "counts.npy", count_array(score_mentions(gold, by_document(found, texts))))

@@ -1,0 +1,88 @@
+"""A user's own systems: another one, plus or minus families and settings."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pipeline.errors import SluiceError, unknown
+from pipeline.events.system import CHOICES, Decision, System
+from pipeline.events.systems import SYSTEMS
+from pipeline.families import family_module
+
+Definitions = Mapping[str, Mapping[str, str]]
+"""The keys of each system's section: `base`, and `DECISION.add`, `DECISION.remove` or `DECISION.SETTING`."""
+
+TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+def resolve_system(name: str, definitions: Definitions, derived: tuple[str, ...] = ()) -> System:
+    """`derived` are the systems that are being built on this one."""
+    name = name.lower()
+    if name not in definitions:
+        if name not in SYSTEMS:
+            raise unknown("system", name, [*SYSTEMS, *definitions])
+        return SYSTEMS[name]
+    options = dict(definitions[name])
+    try:
+        if name in SYSTEMS or not re.fullmatch(r"\w[\w+-]*", name):
+            raise SluiceError("Give it another name, of letters, digits and dashes, which no built-in system has.")
+        if name in derived:
+            raise SluiceError("It is its own base.")
+        if not (base := options.pop("base", "").strip()):
+            raise SluiceError('It needs a key "base" that names the system to start from.')
+        return _changed(replace(resolve_system(base, definitions, (*derived, name)), name=name), options)
+    except SluiceError as error:
+        raise SluiceError(f"[system.{name}] of luigi.cfg: {error}") from None
+
+
+def without(system: System, decision: str, family: str) -> System:
+    return _changed(replace(system, name=f"{system.name}-{family}"), {f"{decision}.remove": family})
+
+
+def _changed(system: System, options: Mapping[str, str]) -> System:
+    decisions = dict(system.decisions)
+    keys = [f"{name}.{part}" for name, each in decisions.items() for part in ("add", "remove", *each.settings)]
+    for key, text in options.items():
+        if key.replace("-", "_") not in keys:
+            raise unknown("key", key, ["base", *keys])
+        name, _, part = key.replace("-", "_").partition(".")
+        decision, listed = decisions[name], text.replace(",", " ").split()
+        if part == "add":
+            list(map(family_module, listed))  # refuses a mistyped one
+            decision = replace(decision, families=tuple(dict.fromkeys([*decision.families, *listed])))
+        elif part == "remove":
+            decision = _less(decision, name, listed)
+        else:
+            value = _setting(part, text.strip(), decision.settings[part])
+            decision = replace(decision, settings={**decision.settings, part: value})
+        decisions[name] = decision
+    if empty := [name for name, decision in decisions.items() if not decision.families]:
+        raise SluiceError(f"No family is left for {empty[0]}.")
+    return replace(system, decisions=decisions)
+
+
+def _less(decision: Decision, name: str, families: list[str]) -> Decision:
+    for family in families:
+        if family not in decision.families:
+            raise unknown(f"family for {name}", family, decision.families)
+    return replace(decision, families=tuple(family for family in decision.families if family not in families))
+
+
+def _setting(name: str, text: str, present: Any) -> Any:
+    """The text as a value of the present one's kind."""
+    if isinstance(present, bool | str):
+        choices: Mapping[str, Any] = TRUTHS if isinstance(present, bool) else {each: each for each in CHOICES[name]}
+        if text.lower() not in choices:
+            raise unknown(f"value of {name}", text, choices)
+        return choices[text.lower()]
+    positive = isinstance(present, int) or name == "cost"
+    try:
+        value = type(present)(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf or (positive and not value):
+        kind = "a whole number" if isinstance(present, int) else "a number"
+        raise SluiceError(f'{name} is "{text}". Give {kind} {"above 0" if positive else "of 0 or more"}.')
+    return value
