@@ -36,7 +36,11 @@ def train(
     chosen, folder = system_named(system), Path(model)
     check_model_target(folder)
     documents = labelled(Path(corpus), label="train", encoding=encoding, sources=optional_path(sources))
-    held_out = labelled(Path(dev), label="dev", encoding=encoding, sources=optional_path(sources)) if dev else None
+    held_out = (
+        labelled(Path(dev), label="dev", role="evaluation", encoding=encoding, sources=optional_path(sources))
+        if dev
+        else None
+    )
     with workspace(folder, optional_path(cache), workers=workers, progress=progress) as work:
         train_model(documents, chosen, folder, work, seed=seed, dev=held_out)
     return folder

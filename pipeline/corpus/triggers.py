@@ -12,6 +12,7 @@ from pipeline.corpus.findings import FileErrors, report_repair
 from pipeline.errors import FileError
 
 MAX_SHIFT = 500  # characters searched on each side for a document that has moved as a whole
+MAX_LONE_SHIFT = 3
 MAX_QUOTED = 80
 
 _WHITE_SPACE = re.compile(r"[\s\x00-\x1f]+")
@@ -60,13 +61,13 @@ def fit_triggers(
     if not misplaced:
         return as_given
     repairs = _best_repairs(triggers, witnesses, source)
-    if len(repairs) == 1:
+    if len(repairs) == 1 and _is_convincing(*repairs[0], triggers, witnesses, source):
         ((locate, cause),) = repairs
         report_repair(path, f"repaired the offsets, which {cause}.")
         return locate
 
     problems = [_misplacement(trigger, source, source_path) for trigger in misplaced]
-    problems[0] += f"\n{_diagnose(triggers, misplaced, source, ambiguous=bool(repairs))}"
+    problems[0] += f"\n{_diagnose(triggers, misplaced, source, ambiguous=len(repairs) > 1)}"
     raise FileErrors([FileError(path, problem, each.line) for problem, each in zip(problems, misplaced, strict=True)])
 
 
@@ -81,6 +82,15 @@ def _best_repairs(triggers: Sequence[Trigger], witnesses: Sequence[Trigger], sou
                 ranked[places] = support, locate, cause
     most = max((support for support, _, _ in ranked.values()), default=0)
     return [(locate, cause) for support, locate, cause in ranked.values() if support == most]
+
+
+def _is_convincing(
+    locate: Locate, cause: str, triggers: Sequence[Trigger], witnesses: Sequence[Trigger], source: str
+) -> bool:
+    """One word can turn up by chance in the wrong source, so a shift that nothing else bears out must be small."""
+    places = {(each.begin, each.end) for each in (*triggers, *witnesses) if fits(each, source, locate)}
+    begin, end = min(places)
+    return len(places) > 1 or "line ends" in cause or abs(locate(begin, end)[0] - begin) <= MAX_LONE_SHIFT
 
 
 def _repairs(source: str) -> Iterator[tuple[Locate, str]]:

@@ -27,7 +27,7 @@ def test_a_converted_corpus_scores_and_checks_as_the_original(run, corpus, tmp_p
 
 def test_check_lists_every_fault(run, corpus, tmp_path):
     for name in TEXTS:
-        (corpus / "source" / f"{name}.txt").write_text("Another text altogether, and a long one as well.")
+        (corpus / "source" / f"{name}.txt").write_text("Another text altogether, and quite a long one.")
     result = run("sluice", "check", "corpus", cwd=tmp_path)
     assert result.returncode == 1
     assert "a.rich_ere.xml, line" in result.stdout
