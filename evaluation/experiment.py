@@ -1,9 +1,11 @@
 """The results of an experiment, by fold and as a mean, and the tables that the CMU paper makes of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from evaluation.counts import Counts
+from evaluation.html.content import Spread, Table
 from evaluation.report import COREF_NAMES, NUGGET_NAMES
 from evaluation.tables import format_table
 
@@ -15,10 +17,12 @@ class Headline(NamedTuple):
     title: str
     condition: str
     path: tuple[str, ...]  # in the scorer's JSON
+    measure: str = ""  # in a paired bootstrap
 
     def of(self, conditions: Mapping[str, Any]) -> float | None:
         """An F1 that is undefined because nothing was found counts as 0. One that was not measured is None."""
-        if (value := conditions.get(self.condition)) is None:
+        lacks_realis = "realis_on_gold" not in conditions and any("realis" in key for key in self.path)
+        if lacks_realis or (value := conditions.get(self.condition)) is None:
             return None
         for key in self.path:
             value = value[key]
@@ -26,14 +30,17 @@ class Headline(NamedTuple):
 
 
 HEADLINES = {
-    "span": Headline("Span", "end_to_end", ("nugget", "plain", "micro", "f1")),
-    "type": Headline("Type", "end_to_end", ("nugget", "mention_type", "micro", "f1")),
-    "realis": Headline("Realis", "end_to_end", ("nugget", "realis_status", "micro", "f1")),
-    "all": Headline("All", "end_to_end", ("nugget", "mention_type+realis_status", "micro", "f1")),
-    "realis_on_gold": Headline("Realis on gold", "realis_on_gold", ("nugget", "realis_status", "micro", "f1")),
-    "hoppers_on_gold": Headline("Hoppers on gold", "hoppers_on_gold", ("coref_average",)),
-    "hoppers": Headline("Hoppers", "end_to_end", ("coref_average",)),
+    "span": Headline("Span", "end_to_end", ("nugget", "plain", "micro", "f1"), "span"),
+    "type": Headline("Type", "end_to_end", ("nugget", "mention_type", "micro", "f1"), "type"),
+    "realis": Headline("Realis", "end_to_end", ("nugget", "realis_status", "micro", "f1"), "realis"),
+    "all": Headline("All", "end_to_end", ("nugget", "mention_type+realis_status", "micro", "f1"), "all"),
+    "realis_on_gold": Headline(
+        "Realis on gold", "realis_on_gold", ("nugget", "realis_status", "micro", "f1"), "realis"
+    ),
+    "hoppers_on_gold": Headline("Hoppers on gold", "hoppers_on_gold", ("coref_average",), "coref_average"),
+    "hoppers": Headline("Hoppers", "end_to_end", ("coref_average",), "coref_average"),
 }
+TITLES = [headline.title for headline in HEADLINES.values()]
 EVALUATIONS = {"folds": "cross-validation", "test": "test corpus"}
 
 
@@ -43,24 +50,50 @@ def summarise(by_fold: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
 
 
 def format_results(results: Results) -> str:
-    tables = [
-        table
-        for system, evaluations in results.items()
-        for name, summary in evaluations.items()
-        for table in _tables(f"{system}, {EVALUATIONS[name]}", summary["by_fold"])
-    ]
+    tables = [format_table(table.title, table.header, table.rows) for table in fold_tables(results)]
     for name, title in EVALUATIONS.items():
         if rows := [[system, *found[name]["mean"].values()] for system, found in results.items() if name in found]:
-            header = ["System", *(headline.title for headline in HEADLINES.values())]
-            tables.append(format_table(f"F1, {title}", header, rows))
+            tables.append(format_table(f"F1, {title}", ["System", *TITLES], rows))
     return "\n\n".join(tables)
 
 
-def _tables(title: str, by_fold: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
-    def table(subject: str, columns: list[Headline]) -> str:
+def fold_tables(results: Results) -> Iterator[Table]:
+    for system, evaluations in results.items():
+        for name, summary in evaluations.items():
+            yield from _tables(f"{system}, {EVALUATIONS[name]}", summary["by_fold"])
+
+
+def spread_tables(results: Results) -> Iterator[Table]:
+    """The headline scores of all systems, each with its spread over the folds."""
+    for name, title in EVALUATIONS.items():
+        rows = [
+            [system, *(_spread(found[name]["by_fold"], headline) for headline in HEADLINES.values())]
+            for system, found in results.items()
+            if name in found
+        ]
+        note = "The mean and standard deviation over the folds. A dot is a fold, on a line 10 points to each side."
+        if rows:
+            yield Table(f"F1, {title}", ["System", *TITLES], rows, note if name == "folds" else "")
+
+
+def genre_table(title: str, genres: Mapping[str, Mapping[str, Any]]) -> Table:
+    """From each genre's number of `documents` and its scores under each condition."""
+    rows = [[name, found["documents"], *(h.of(found) for h in HEADLINES.values())] for name, found in genres.items()]
+    return Table(f"{title}: F1 by genre", ["Genre", "Documents", *TITLES], rows)
+
+
+def type_table(title: str, types: Mapping[str, Sequence[float]]) -> Table:
+    """From each type's `Counts`, commonest first."""
+    counts = sorted(((name, Counts(*found)) for name, found in types.items()), key=lambda item: -item[1].r_den)
+    rows = [[name, found.r_den, found.p_den, *(100.0 * x for x in found.score())] for name, found in counts]
+    return Table(f"{title}: span and type, by type", ["Type", "Gold", "Predicted", "P", "R", "F1"], rows)
+
+
+def _tables(title: str, by_fold: Mapping[str, Mapping[str, Any]]) -> Iterator[Table]:
+    def table(subject: str, columns: list[Headline]) -> Table:
         rows = [[fold, *(column.of(scores) for column in columns)] for fold, scores in by_fold.items()]
         means = [["Mean", *(_mean(by_fold, column) for column in columns)]] if rows[1:] else []
-        return format_table(f"{title}: {subject}", ["Fold", *(column.title for column in columns)], rows + means)
+        return Table(f"{title}: {subject}", ["Fold", *(column.title for column in columns)], rows + means, folded=True)
 
     nuggets = [
         Headline(
@@ -81,6 +114,11 @@ def _tables(title: str, by_fold: Mapping[str, Mapping[str, Any]]) -> Iterator[st
     yield table("hoppers, as an average F1 and its four parts", hoppers)
 
 
-def _mean(by_fold: Mapping[str, Mapping[str, Any]], headline: Headline) -> float | None:
+def _spread(by_fold: Mapping[str, Mapping[str, Any]], headline: Headline) -> Spread | None:
     values = [value for scores in by_fold.values() if (value := headline.of(scores)) is not None]
-    return round(fmean(values), 2) if values else None
+    return Spread(values) if values else None
+
+
+def _mean(by_fold: Mapping[str, Mapping[str, Any]], headline: Headline) -> float | None:
+    spread = _spread(by_fold, headline)
+    return round(fmean(spread.values), 2) if spread else None

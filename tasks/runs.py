@@ -6,6 +6,7 @@ import luigi
 
 from evaluation.experiment import format_results
 from pipeline.events.publishing import publish, read_results
+from pipeline.reports.graph import reviews
 from pipeline.runtime.stage import Stage
 from tasks.command import ExperimentCommand
 
@@ -19,9 +20,10 @@ class RunTAC2015(ExperimentCommand):
         return self.systems
 
     def targets(self) -> list[Stage]:
-        return [*self.experiment.score_stages, *self.experiment.models.values()]
+        return [*self.experiment.score_stages, *reviews(self.experiment).values(), *self.experiment.models.values()]
 
     def report(self) -> None:
-        folder = publish(self.task_family, self.experiment, self.cache)
+        gold = self.gold_and_edition()
+        folder, changes = publish(self.task_family, self.experiment, self.cache, note=gold)
         results = format_results(read_results(self.experiment.scores, self.cache))
-        print(results, self.gold_and_edition(), folder, sep="\n\n")
+        print(*filter(None, [results, changes, gold, folder]), sep="\n\n")

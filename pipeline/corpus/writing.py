@@ -113,6 +113,12 @@ def _write_parquet(documents: Iterable[Document], out: Path) -> None:
         write_parquet(documents, file)
 
 
+def _write_html(documents: Iterable[Document], out: Path) -> None:
+    from pipeline.reports.viewing import format_html
+
+    write_text(out, format_html(documents, "Events"))
+
+
 def _write_brat(documents: Iterable[Document], out: Path) -> None:
     from pipeline.corpus.brat import format_brat
 
@@ -171,6 +177,7 @@ FORMATS = {
     "token-tbf": Format(_write_token_tbf, cannot_hold=(*_BEYOND_EVENTS, losses.UNANNOTATED, losses.SPACES)),
     "jsonl": Format(_write_jsonl),
     "parquet": Format(_write_parquet),
+    "html": Format(_write_html),
     "brat": Format(_write_brat, is_folder=True, cannot_hold=(*_BEYOND_EVENTS, *_BEYOND_TEXT)),
     "rich-ere": Format(
         _write_rich_ere,
@@ -178,4 +185,4 @@ FORMATS = {
         cannot_hold=(losses.CONFIDENCES, losses.GAPS, losses.UNANNOTATED, *_BEYOND_TEXT),
     ),
 }
-BY_SUFFIX = {".tbf": "tbf", ".jsonl": "jsonl", ".parquet": "parquet"}
+BY_SUFFIX = {".tbf": "tbf", ".jsonl": "jsonl", ".parquet": "parquet", ".html": "html"}

@@ -2,10 +2,16 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
 
 from evaluation.scores import Scores
+from evaluation.significance import count_array
 from pipeline.corpus.document import Mention
 from pipeline.corpus.provenance import RELEASED_GOLD, TOKEN_TABLES
 from pipeline.corpus.tables import mentions_in
@@ -18,32 +24,60 @@ from pipeline.runtime.parquet import read_table
 
 CONDITIONS = ("end_to_end", "realis_on_gold", "hoppers_on_gold")
 
+T = TypeVar("T")
+
 logger = logging.getLogger(__name__)
 
 
 def assess(out: Path, *, decoded: Mapping[str, Path], corpus: Path | None = None) -> None:
-    """Write `scores.json` as {fold: {condition: scores}}, and a TBF file of all folds for each condition.
+    """Write `scores.json` as {fold: {condition: scores}}, and `pooled.json` with the scores by type and genre.
 
+    Each condition gets a TBF file of all folds, and an array of their counts for the bootstrap.
     If `corpus` came with token-style gold, that is what the system is scored against, as it was in 2015.
     """
     released = corpus if corpus and (corpus / RELEASED_GOLD).exists() else None
     scores: dict[str, dict[str, object]] = {fold: {} for fold in decoded}
     gold = {fold: read_decoded(folder, "gold") for fold, folder in decoded.items()}
-    has_realis = any(mention.realis for part in gold.values() for found in part.values() for mention in found)
+    labels = {(m.type, m.realis) for part in gold.values() for found in part.values() for m in found}
+    pooled: dict[str, Scores] = {}
     for condition in CONDITIONS:
-        pooled: dict[str, list[Mention]] = {}
-        for fold, folder in decoded.items():
-            pooled |= (predicted := read_decoded(folder, condition))
-            if condition == "realis_on_gold" and not has_realis:
-                continue
-            if released:
-                scores[fold][condition] = score_as_in_2015(
-                    released, predicted, out / f"{condition}.tokens.tbf"
-                ).to_json()
-            else:
-                scores[fold][condition] = score_mentions(gold[fold], predicted).to_json()
-        write_text(out / f"{condition}.tbf", format_tbf(dict(sorted(pooled.items())), run="sluice"))
+        predicted = {fold: read_decoded(folder, condition) for fold, folder in decoded.items()}
+        write_text(out / f"{condition}.tbf", format_tbf(_together(predicted.values()), run="sluice"))
+        if condition == "realis_on_gold" and not any(realis for _, realis in labels):
+            continue
+        folds = []
+        for fold, found in predicted.items():
+            submission = out / f"{condition}.tokens.tbf"
+            folds.append(
+                score_as_in_2015(released, found, submission) if released else score_mentions(gold[fold], found)
+            )
+            scores[fold][condition] = folds[-1].to_json()
+        pooled[condition] = Scores(_together(each.documents for each in folds), rules=folds[0].rules)
+        np.save(out / f"{condition}.npy", count_array(pooled[condition]))
     write_text(out / "scores.json", json.dumps(scores))
+    names = {pooled["end_to_end"].rules.edition.spelling(name): name for name in sorted(name for name, _ in labels)}
+    types = {names.get(name, name): counts for name, counts in pooled["end_to_end"].per_type.items()}
+    write_text(out / "pooled.json", json.dumps({"types": types, "genres": _by_genre(pooled, decoded.values())}))
+
+
+def _together(folds: Iterable[Mapping[str, T]]) -> dict[str, T]:
+    """In order of document id."""
+    return dict(sorted(item for fold in folds for item in fold.items()))
+
+
+def _by_genre(pooled: Mapping[str, Scores], decoded: Iterable[Path]) -> dict[str, dict[str, object]]:
+    genres = defaultdict(set)
+    for folder in decoded:
+        for row in read_table(folder / "documents.parquet").to_pylist():
+            genres[row["genre"]].add(row["doc_id"])
+
+    def among(scores: Scores, doc_ids: set[str]) -> object:
+        return replace(scores, documents={k: v for k, v in scores.documents.items() if k in doc_ids}).to_json()
+
+    return {
+        genre: {"documents": len(doc_ids), **{condition: among(found, doc_ids) for condition, found in pooled.items()}}
+        for genre, doc_ids in sorted(genres.items())
+    }
 
 
 def score_as_in_2015(corpus: Path, predicted: Mapping[str, list[Mention]], submission: Path) -> Scores:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipeline.errors import SluiceError
@@ -22,6 +23,7 @@ class Experiment:
     folds: int = 5
     seed: int = 0
     repeat: int = 0  # added to the seed of training, so that repeats keep the folds
+    started: float = field(default_factory=time.time)  # a stage that ended earlier came from the cache
 
     def __post_init__(self) -> None:
         if self.folds < 2 and not (self.folds == 0 and self.test_corpus):

@@ -1,16 +1,23 @@
-"""The folder that a run leaves: scores, and each system's output and model."""
+"""The folder that a run leaves: scores, a report, and each system's output and model."""
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from evaluation.experiment import Results, summarise
+from evaluation.html.content import Section, Table
+from evaluation.tables import format_table
 from pipeline.events.experiment import Experiment
+from pipeline.reports.graph import reviews
+from pipeline.reports.writing import run_folder, write_report
 from pipeline.runtime.cache import Cache
-from pipeline.runtime.digests import digest
 from pipeline.runtime.files import atomic, remove, write_text
 from pipeline.runtime.stage import Stage
+
+PlainTable = tuple[str, Sequence[str], Sequence[Sequence[object]]]
+"""A title, a header and rows."""
 
 
 def read_results(scores: Mapping[str, Mapping[str, Stage]], cache: Cache) -> Results:
@@ -23,17 +30,44 @@ def read_results(scores: Mapping[str, Mapping[str, Stage]], cache: Cache) -> Res
     }
 
 
-def publish(task: str, experiment: Experiment, cache: Cache) -> Path:
-    """Write what is missing of the run's folder, which lies beside the cache."""
+class Published(NamedTuple):
+    folder: Path
+    changes: str  # since the previous run, for the terminal; empty after a first run
+
+
+def publish(
+    task: str, experiment: Experiment, cache: Cache, *, tables: Iterable[PlainTable] = (), note: str = ""
+) -> Published:
+    """Write the run's folder. The report shows `note` and `tables` under the scores.
+
+    It has the confusion and the documents of each system whose stage in `reviews` was built.
+    """
+    from pipeline.reports import events
+    from pipeline.reports.changes import changes
+
     stages = [*experiment.score_stages, *experiment.models.values()]
-    folder = cache.folder.parent / f"{task}-{digest([stage.digest for stage in stages])[:8]}"
+    folder, results = run_folder(task, stages, cache), read_results(experiment.scores, cache)
     for system, evaluations in experiment.scores.items():
         for name, stage in evaluations.items():
             for output in cache.path(stage).glob("*.tbf"):
                 write_text(folder / system / f"{name}.{output.name}", output.read_text("utf-8"))
-        if system in experiment.models and not (folder / system / "model").exists():
+        if cache.has(experiment.models[system]) and not (folder / system / "model").exists():
             copy_model(cache.path(experiment.models[system]), folder / system / "model")
-    write_text(folder / "scores.json", json.dumps(read_results(experiment.scores, cache), indent=1))
+    write_text(folder / "scores.json", json.dumps(results, indent=1))
+    changed = list(changes(experiment, cache, folder.name, results))
+    sections = events.sections(experiment, cache, results, [*filter(None, [note]), *_tables(tables), *changed])
+    stages += reviews(experiment).values()
+    markings = events.markings(experiment, cache)
+    write_report(folder, sections, markings, stages=stages, cache=cache, started=experiment.started)
+    return Published(folder, "\n\n".join(map(_as_text, changed)))
+
+
+def publish_tables(
+    task: str, tables: Iterable[PlainTable], stages: Sequence[Stage], cache: Cache, *, started: float
+) -> Path:
+    """The folder of a run whose `stages` give only tables, such as an ablation."""
+    folder = run_folder(task, stages, cache)
+    write_report(folder, [Section("Results", _tables(tables))], stages=stages, cache=cache, started=started)
     return folder
 
 
@@ -42,3 +76,11 @@ def copy_model(source: Path, target: Path) -> None:
     with atomic(target) as temporary:
         shutil.copytree(source, temporary, ignore=shutil.ignore_patterns("_*"))
         remove(target)
+
+
+def _tables(tables: Iterable[PlainTable]) -> list[Table]:
+    return [Table(*table) for table in tables]
+
+
+def _as_text(block: Table | str) -> str:
+    return block if isinstance(block, str) else f"{format_table(block.title, block.header, block.rows)}\n{block.note}"

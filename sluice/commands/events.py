@@ -39,7 +39,7 @@ def train(
 
 def extract(
     source: Annotated[Path, Argument(metavar="INPUT", help="A file or folder of text, LDC sources or JSON Lines.")],
-    out: Annotated[Path, Option(help="The file to write: .tbf, .jsonl or .parquet.")],
+    out: Annotated[Path, Option(help="The file to write: .tbf, .jsonl, .parquet or .html.")],
     model: Annotated[Path, Option(help="A folder that `sluice train` or a Luigi run made.")],
     nuggets: Annotated[Path | None, Option(help="Keep this TBF file's nuggets, and decide only the hoppers.")] = None,
     encoding: Encoding = "utf-8",

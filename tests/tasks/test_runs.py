@@ -25,7 +25,8 @@ def test_a_run_leaves_scores_output_and_a_model(trained):
 
 def test_the_same_command_from_another_folder_builds_nothing(trained, run, tmp_path):
     result = run("luigi", *task(trained, "--output", trained.output), cwd=tmp_path)
-    assert (result.returncode, result.stderr, result.stdout) == (0, "", trained.stdout)
+    unchanged = "linear, cross-validation: nothing has changed since the previous run.\n\n"
+    assert (result.returncode, result.stderr, result.stdout.replace(unchanged, "")) == (0, "", trained.stdout)
     assert not list(tmp_path.iterdir())
 
 
