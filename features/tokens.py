@@ -153,6 +153,12 @@ class Tokens:
         members, owner = self._members(self.table.children)
         return Tokens(self.table, self.table.children.values[members], owner)
 
+    def follow(self, column: str) -> Tokens:
+        """The tokens that a column of lists of distances points to, such as `arguments`."""
+        lists = self.table[column]
+        members, which = Tokens(self.table, self.index)._members(lists)
+        return Tokens(self.table, self.index[which] + lists.values[members], self.rows[which])
+
     def child(self, *relations: str) -> Tokens:
         """The last dependent that has one of these relations."""
         dependents = np.flatnonzero(self.everything.relation.isin(relations) & (self.everything.head != NONE))
@@ -190,6 +196,8 @@ def _convert(array: pa.Array) -> Column | Lists | np.ndarray:
         return Lists(np.concatenate([[0], sizes, [0]]).cumsum(), _convert(array.flatten()))
     if pa.types.is_dictionary(array.type):
         strings = [*array.dictionary.to_pylist(), ""]
+        if pa.types.is_binary(array.type.value_type):  # packed vectors, as strings so that any column's methods work
+            strings[:-1] = [packed.decode("latin-1") for packed in strings[:-1]]
         codes = array.indices.fill_null(len(strings) - 1).to_numpy()
         return Column(np.append(codes, len(strings) - 1), Vocabulary(strings))
     values = array.to_numpy(zero_copy_only=False)

@@ -2,18 +2,43 @@
 
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.annotation.resources import NLTK_DATA, SPACY_ENGLISH
 from pipeline.errors import unknown
-from pipeline.runtime.stage import Input, Shards, Stage
+from pipeline.runtime.stage import Files, Input, Shards, Stage
 
-COLUMNS = {
-    "syntax": ("word", "lemma", "tag", "head", "relation", "begin", "end", "starts_sentence", "starts_passage"),
-    "names": ("entity", "starts_entity"),
-    "lexicon": ("supersense", "synsets", "synonyms", "derived_forms", "hypernyms"),
+
+class Layer(NamedTuple):
+    """The function `annotate` of the module of this name takes a shard of each layer `after`, and its `data`."""
+
+    columns: tuple[str, ...]
+    after: tuple[str, ...] = ("syntax",)
+    data: str | None = None
+    parallel_from: int = 64
+
+
+LAYERS = {
+    "syntax": Layer(
+        ("word", "lemma", "tag", "head", "relation", "begin", "end", "starts_sentence", "starts_passage"),
+        after=(),
+        data="spacy",
+        parallel_from=2,
+    ),
+    "names": Layer(("entity", "starts_entity"), data="spacy", parallel_from=2),
+    "lexicon": Layer(("supersense", "synsets", "synonyms", "derived_forms", "hypernyms"), data="wordnet"),
+    "roles": Layer(("roleset", "arguments", "argument_roles"), ("syntax", "lexicon"), "weights"),
+    "frames": Layer(("frame", "frame_arguments", "frame_roles"), ("syntax", "lexicon"), "weights"),
+    "chains": Layer(("chain", "chain_type"), ("syntax", "names", "lexicon")),
+    "clusters": Layer(("cluster",), data="clusters"),
+    "vectors": Layer(("vector",), data="vectors"),
+    "concepts": Layer(("concepts", "concept_vector"), data="concepts"),
 }
-_LAYER_OF = {column: layer for layer, columns in COLUMNS.items() for column in columns}
+COLUMNS = {name: layer.columns for name, layer in LAYERS.items()}
+_LAYER_OF = {column: name for name, columns in COLUMNS.items() for column in columns}
 
+WEIGHTS = Path(__file__).with_name("weights")
 WORDNET = Stage(
     "tables", "wordnet", "pipeline.annotation.wordnet_table:build", {"nltk_data": NLTK_DATA}, derived_resource=True
 )
@@ -31,15 +56,24 @@ def layers_for(corpus: Stage, columns: Iterable[str]) -> dict[str, Stage]:
 
 @cache
 def layer(corpus: Stage, name: str) -> Stage:
-    def stage(parallel_from: int, **inputs: Input) -> Stage:
-        function = f"pipeline.annotation.{name}:annotate"
-        return Stage("annotate", f"{corpus.label} {name}", function, inputs, parallel_from=parallel_from)
+    declared = LAYERS[name]
+    inputs: dict[str, Input] = {each: Shards(layer(corpus, each)) for each in declared.after}
+    inputs = inputs or {"documents": Shards(corpus, "documents")}
+    if declared.data:
+        inputs[declared.data] = data_of(name)
+    function = f"pipeline.annotation.{name}:annotate"
+    return Stage("annotate", f"{corpus.label} {name}", function, inputs, parallel_from=declared.parallel_from)
 
-    if name == "syntax":
-        return stage(2, documents=Shards(corpus, "documents"), spacy=SPACY_ENGLISH)
-    syntax = Shards(layer(corpus, "syntax"))
-    if name == "names":
-        return stage(2, syntax=syntax, spacy=SPACY_ENGLISH)
-    if name == "lexicon":
-        return stage(64, syntax=syntax, wordnet=WORDNET)
-    raise unknown("layer", name, COLUMNS)
+
+def data_of(name: str) -> Input:
+    """What a layer reads besides tokens: a pinned resource, weights that ship with Sluice, or a lexicon."""
+    match LAYERS[name].data:
+        case "spacy":
+            return SPACY_ENGLISH
+        case "wordnet":
+            return WORDNET
+        case "weights":
+            return Files(WEIGHTS / name, sorted((WEIGHTS / name).glob("[!.]*")))
+    from pipeline.lexicons.choice import chosen
+
+    return chosen(name)

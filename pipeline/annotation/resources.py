@@ -1,5 +1,7 @@
 """The pinned language resources."""
 
+from dataclasses import replace
+
 from pipeline.runtime.resources import Resource
 
 SPACY_ENGLISH = Resource(
@@ -14,6 +16,13 @@ NLTK_DATA = Resource(
     "2022.05.27",
     "d29646b53ef23631c7ce77058ef4523531b31b307e960c5225a4af2c0690ef3e",
     megabytes=496,
-    keep=("lib/nltk_data/corpora/wordnet",),
+    keep=(
+        "lib/nltk_data/corpora/wordnet",
+        "lib/nltk_data/corpora/framenet_v17/frame",
+        "lib/nltk_data/models/word2vec_sample",
+    ),
 )
+FRAMENET = replace(NLTK_DATA, keep=("lib/nltk_data/corpora/framenet_v17",), purpose="framenet")
+"""All of FrameNet, 850 MB, which only the rebuilding of shipped weights needs."""
+
 RESOURCES = (SPACY_ENGLISH, NLTK_DATA)

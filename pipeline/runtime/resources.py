@@ -23,13 +23,14 @@ class Resource:
     sha256: str
     megabytes: int
     keep: tuple[str, ...]  # the files and folders that are used, each kept under its last name
+    purpose: str = ""  # tells apart two choices of members from one package
 
     def __str__(self) -> str:
         return f"{self.package} {self.version}"
 
     @property
     def digest(self) -> str:
-        return f"{self} {self.sha256[:12]}"
+        return f"{self} {self.sha256[:12]} {self.purpose}".strip()
 
     @property
     def path(self) -> Path:
