@@ -42,7 +42,7 @@ def count_decision(
     weights: Mapping[str, Path],
     folds: Path | None = None,
 ) -> None:
-    """The counts of one decision, given gold for those before it. No feature is extracted: a fold is rows of `matrix`."""
+    """The counts of one decision, given gold for those before it. A fold is rows of `matrix`, so nothing is extracted."""
     texts = {document.id: document.text for document in documents_in(read_table(corpus / "documents"))}
     gold, tokens, features = (
         mentions_in(read_table(corpus / "mentions"), texts),
