@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from features.columns import binned, ranges
+from features.columns import Column, binned, ranges
 from features.declaration import Feature, feature
 from features.tokens import Tokens
 
@@ -59,14 +60,19 @@ class Candidates:
         predicate, phrase, fork = (each.at(each.index[rows]) for each in (self.predicate, self.phrase, self.fork))
         return Candidates(self.which[rows], predicate, phrase, fork, self.ascent[rows])
 
-    @property
+    @cached_property
     def content(self) -> Tokens:
         """The object of a preposition that has one, and the phrase's head otherwise."""
         inner = self.phrase.child("pobj", "pcomp")
         is_inner = inner.exists & self.phrase.relation.isin(PREPOSITIONS) & (self.phrase.index != self.fork.index)
         return self.phrase.at(np.where(is_inner, inner.index, self.phrase.index))
 
-    @property
+    @cached_property
+    def marker(self) -> Column:
+        """The preposition, or the word that introduces a clause."""
+        return self.phrase.child("mark", "aux").lemma.where(self.content.index == self.phrase.index, self.phrase.lemma)
+
+    @cached_property
     def path(self) -> np.ndarray:
         """A hash of the relations up from the predicate and down to the phrase, and of the side that it lies on."""
         descent = self.phrase.relation.hashes * (self.phrase.index != self.fork.index)
@@ -85,8 +91,7 @@ def voice(predicates: Tokens) -> np.ndarray:
 def path_features(candidates: Candidates) -> Iterator[Feature]:
     """What the parse and the phrase's words say of its role, whatever the predicate means. Needs `supersense`."""
     predicate, phrase, fork = candidates.predicate, candidates.phrase, candidates.fork
-    content, path, form = candidates.content, candidates.path, voice(predicate)
-    marker = phrase.child("mark", "aux").lemma.where(content.index == phrase.index, phrase.lemma)
+    content, marker, path, form = candidates.content, candidates.marker, candidates.path, voice(predicate)
     yield feature("path+voice", path, form)
     yield feature("path+tags", path, predicate.tag, phrase.tag)
     yield feature("path+lemma", path, phrase.lemma)

@@ -1,0 +1,45 @@
+"""Predicates with their PropBank rolesets, and the heads and roles of their arguments."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from pipeline.annotation.reading import read_tokens
+from pipeline.roles.evidence import COLUMNS
+from pipeline.roles.labeller import Labeller
+from pipeline.runtime.parquet import LABEL
+
+SCHEMA = pa.schema(
+    {
+        "roleset": LABEL,  # such as kill.01; empty for a token that is no predicate
+        "arguments": pa.list_(pa.int32()),  # how many rows on each head is; for a preposition, its object
+        "argument_roles": pa.list_(LABEL),
+    }
+)
+
+
+def annotate(*, syntax: Path, lexicon: Path, weights: Path) -> pa.Table:
+    tokens = read_tokens({"syntax": syntax, "lexicon": lexicon}, COLUMNS)
+    if not len(tokens):
+        return SCHEMA.empty_table()
+    found = _load(weights).label(tokens)
+    names = found.rolesets.vocabulary.strings
+    codes = np.full(len(tokens), len(names))
+    codes[found.predicates] = found.rolesets.codes
+    offsets = pa.array(np.searchsorted(found.owners, np.arange(len(tokens) + 1)), pa.int32())
+    columns = {
+        "roleset": _labels(codes, [*names, ""]),
+        "arguments": pa.ListArray.from_arrays(offsets, pa.array(found.heads - found.owners, pa.int32())),
+        "argument_roles": pa.ListArray.from_arrays(offsets, _labels(found.roles.codes, found.roles.vocabulary.strings)),
+    }
+    return pa.table(columns, SCHEMA)
+
+
+def _labels(codes: np.ndarray, strings: Sequence[str]) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(codes.astype(np.int32), pa.array(strings, pa.string()))
+
+
+_load = cache(Labeller.load)

@@ -1,0 +1,55 @@
+"""Rebuilding the weights of the semantic role labeller."""
+
+import json
+import shutil
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pipeline.annotation.layers import LAYERS, WEIGHTS, layer
+from pipeline.errors import FileError, SluiceError
+from pipeline.runtime.stage import Files, Stage
+from tasks.command import Command, optional
+
+
+class TrainRoles(Command):
+    corpus: Any = optional("A folder with propositions.conll.gz, to train on")
+    test_corpus: Any = optional("Another, to score on")
+    frames: Any = optional("A tar archive of PropBank's frame files")
+    weights: Any = optional("The folder to write; without it, the weights that Sluice uses")
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        """The training, and any scoring."""
+        if not (self.corpus and self.frames):
+            raise SluiceError("TrainRoles needs --corpus and --frames.")
+        inputs = _annotated(self.corpus, "train") | {"frames": _file(Path(self.frames))}
+        trained = Stage("train", "roles", "pipeline.roles.training:train", inputs)
+        if not self.test_corpus:
+            return [trained]
+        inputs = _annotated(self.test_corpus, "test") | {"weights": trained}
+        return [trained, Stage("score", "roles", "pipeline.roles.scoring:score", inputs)]
+
+    def targets(self) -> list[Stage]:
+        return self.stages
+
+    def report(self) -> None:
+        trained, *scored = map(self.cache.path, self.stages)
+        folder = Path(self.weights or WEIGHTS / "roles").expanduser()
+        shutil.copytree(trained, folder, ignore=shutil.ignore_patterns("_*"), dirs_exist_ok=True)
+        for result in scored:
+            for measure, value in json.loads((result / "scores.json").read_text()).items():
+                print(f"{measure:22}{value:6.2f}")
+        print(folder)
+
+
+def _annotated(folder: str, label: str) -> dict[str, Any]:
+    inputs = {"propositions": _file(Path(folder) / "propositions.conll.gz")}
+    corpus = Stage("ingest", f"PropBank {label}", "pipeline.roles.gold:ingest", inputs)
+    return {"corpus": corpus, "layers": {name: layer(corpus, name) for name in LAYERS["roles"].after}}
+
+
+def _file(path: Path) -> Files:
+    if not (path := path.expanduser()).is_file():
+        raise FileError(path, "is not a file. Check --corpus, --test-corpus and --frames.")
+    return Files(path, [path])
