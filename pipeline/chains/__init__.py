@@ -1,0 +1,1 @@
+"""Entity coreference within a document, by deterministic sieves."""
