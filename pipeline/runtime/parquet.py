@@ -8,10 +8,11 @@ import pyarrow.parquet as pq
 
 LABEL = pa.dictionary(pa.int32(), pa.string())
 """The type of a column whose strings repeat."""
+DICTIONARY_BYTES = 2**28  # past its limit, 1 MB by default, Parquet would store each token's vector anew
 
 
 def write_table(path: Path, table: pa.Table) -> None:
-    pq.write_table(table, path, write_statistics=False)
+    pq.write_table(table, path, write_statistics=False, dictionary_pagesize_limit=DICTIONARY_BYTES)
 
 
 def shard_files(path: Path) -> list[Path]:
