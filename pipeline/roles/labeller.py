@@ -1,9 +1,10 @@
 """Three linear decisions in turn: which words are predicates, their rolesets, and the role of each nearby phrase."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from pipeline.roles import evidence
 from pipeline.roles.inventory import Inventory, word_class
 
 FACTS, WEIGHTS = "facts.json", "weights.npz"
-PREDICATE_FROM = 0.4  # probability
+EVENT_SUPERSENSES = ("noun.act", "noun.event", "noun.phenomenon", "noun.process")
+ACTION_SUFFIX = re.compile(r"((?<!th)ing|[st]ion|ment)$")  # for nouns that WordNet lacks, but not "something"
 
 Question = tuple[FeatureMatrix, Menus]
 
@@ -40,9 +42,7 @@ class Labeller:
     rankers: dict[str, Ranker] = field(default_factory=dict)
 
     def label(self, tokens: Tokens) -> Labelling:
-        words = possible_predicates(tokens)
-        is_predicate, certainty = self.rankers["predicates"].predict(*self.ask_predicates(words))
-        predicates = words.at(words.index[np.where(is_predicate, certainty, 1 - certainty) >= PREDICATE_FROM])
+        predicates = self._predicates(possible_predicates(tokens))
         rolesets = self._rolesets(predicates)
         candidates = self.candidates(predicates)
         roles, certainty = self.rankers["roles"].predict(*self.ask_roles(candidates, rolesets))
@@ -73,8 +73,8 @@ class Labeller:
     def save(self, folder: Path) -> None:
         facts = {"inventory": vars(self.inventory), "listings": self.listings, "roles": self.roles, "paths": self.paths}
         (folder / FACTS).write_text(json.dumps(facts, separators=(",", ":")) + "\n")
-        weights = {name: ranker.weights_ for name, ranker in self.rankers.items()}
-        np.savez_compressed(folder / WEIGHTS, allow_pickle=False, **weights)
+        weights: dict[str, Any] = {name: ranker.weights_ for name, ranker in self.rankers.items()}
+        np.savez_compressed(folder / WEIGHTS, **weights)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -85,6 +85,10 @@ class Labeller:
 
     def _path_hashes(self) -> np.ndarray:
         return np.array(list(map(int, self.paths)), np.uint64)
+
+    def _predicates(self, words: Tokens) -> Tokens:
+        is_predicate, _ = self.rankers["predicates"].predict(*self.ask_predicates(words))
+        return words.at(words.index[(is_predicate == 1) | is_eventive(words)])
 
     def _rolesets(self, predicates: Tokens) -> Column:
         entries = self.inventory.entries(predicates)
@@ -103,3 +107,10 @@ class Labeller:
 
 def possible_predicates(tokens: Tokens) -> Tokens:
     return tokens.at(np.flatnonzero(word_class(tokens)))
+
+
+def is_eventive(words: Tokens) -> np.ndarray:
+    """Verbs and nouns of events. PropBank leaves many of them unmarked, but an event system cannot do without them."""
+    is_coined = words.tag.isin(("NN", "NNS")) & (words.supersense == "")
+    is_coined &= words.lemma.test(ACTION_SUFFIX.search)
+    return words.tag.test(lambda tag: tag.startswith("VB")) | words.supersense.isin(EVENT_SUPERSENSES) | is_coined
