@@ -17,6 +17,7 @@ from pipeline.roles import evidence
 from pipeline.roles.inventory import Inventory, word_class
 
 FACTS, WEIGHTS = "facts.json", "weights.npz"
+TRANSITIVE = "0PAG 1PPT"  # the signature that a roleset of no frame file is given
 EVENT_SUPERSENSES = ("noun.act", "noun.event", "noun.phenomenon", "noun.process")
 ACTION_SUFFIX = re.compile(r"((?<!th)ing|[st]ion|ment)$")  # for nouns that WordNet lacks, but not "something"
 
@@ -64,7 +65,7 @@ class Labeller:
         return evidence.matrix(len(predicates), features), Menus.of(menus, entries.codes)
 
     def ask_roles(self, candidates: Candidates, rolesets: Column) -> Question:
-        signatures = rolesets.map(lambda name: self.inventory.signatures.get(name, ""))
+        signatures = rolesets.map(lambda name: self.inventory.signatures.get(name, TRANSITIVE))
         classes = rolesets.map(lambda name: self.inventory.verb_classes.get(name, ""))
         columns = (column.take(candidates.which) for column in (rolesets, signatures, classes))
         menus = Menus.of(list(self.paths.values()), np.searchsorted(self._path_hashes(), candidates.path))

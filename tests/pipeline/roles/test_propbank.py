@@ -12,7 +12,7 @@ from pipeline.roles.labeller import Labeller, Labelling
 from pipeline.roles.propbank import read_propbank
 from pipeline.roles.scoring import scores
 from pipeline.runtime.cache import Cache
-from tasks import TrainRoles
+from tasks.roles import TrainRoles
 
 SENTENCE = """\
 d 0 0 The DT * - - (ARG0*
