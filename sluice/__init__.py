@@ -6,8 +6,21 @@ from runpy import run_path
 run_path(str(Path(__file__).parents[1] / "pipeline" / "runtime" / "shadowing.py"), run_name="__main__")
 
 from pipeline.errors import SluiceError
+from sluice.cache import cache_usage, prune_cache, resources
 from sluice.corpora import check, convert, read
 from sluice.events import extract, train
 from sluice.scoring import compare, score
 
-__all__ = ["SluiceError", "check", "compare", "convert", "extract", "read", "score", "train"]
+__all__ = [
+    "SluiceError",
+    "cache_usage",
+    "check",
+    "compare",
+    "convert",
+    "extract",
+    "prune_cache",
+    "read",
+    "resources",
+    "score",
+    "train",
+]

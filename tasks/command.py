@@ -59,7 +59,7 @@ class Command(luigi.Task):
 
     @property
     def cache(self) -> Cache:
-        return Cache(Path(self.output).expanduser() / "cache")
+        return Cache(Path(self.output).expanduser() / "cache", progress=True)
 
     def complete(self) -> bool:
         """Never. Luigi reuses task objects, so each scheduling looks at the files anew."""
@@ -81,7 +81,8 @@ class Command(luigi.Task):
         try:
             check_keys(self.task_family, own_keys(self.task_family), self.get_param_names(include_significant=True))
             targets, checks = self.targets(), self.checks()
-            plan = Plan(self.cache, targets, checks, force=self.force)
+            (cache := self.cache).claim(*checks, *targets, task=self.task_family)
+            plan = Plan(cache, targets, checks, force=self.force)
             return [Step.of(stage, plan) for stage in (*checks, *targets)]
         except (SluiceError, OSError) as error:
             return SluiceError(explain(error) or str(error))

@@ -12,8 +12,10 @@ from filelock import FileLock
 from hypothesis import settings
 
 from pipeline.corpus.sample import SAMPLE, expand_sample
+from pipeline.reports.writing import REPORT
 from pipeline.runtime.cache import RECORD
 from pipeline.runtime.files import PARTIAL
+from pipeline.runtime.ledger import LEDGER
 from pipeline.runtime.shadowing import PACKAGES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -47,18 +49,22 @@ def refusal():
     def refusal(result):
         assert (result.returncode, result.stdout) == (1, ""), result.stderr
         assert "Traceback" not in result.stderr
-        return re.sub(r"(?m)^( *\d+\.\d s  |fetch ).*\n", "", result.stderr).strip()
+        return re.sub(r"(?m)^( *\d+\.\d s  |fetch |changed since ).*\n", "", result.stderr).strip()
 
     return refusal
 
 
 @pytest.fixture(scope="session")
 def contents():
-    """The bytes of each finished file under a folder, less the records of when stages ran."""
+    """The bytes of each finished file under a folder, less those that tell when stages ran."""
 
     def contents(folder):
         files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-        kept = (file for file in files if file.name != RECORD and PARTIAL not in str(file))
+        kept = (
+            file
+            for file in files
+            if file.name not in (RECORD, REPORT) and PARTIAL not in str(file) and LEDGER not in file.parts
+        )
         return {file: (folder / file).read_bytes() for file in kept}
 
     return contents

@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import sys
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,9 +15,11 @@ from typing import Any
 
 from pipeline.runtime.digests import digest, file_digest
 from pipeline.runtime.executor import Executor
-from pipeline.runtime.files import atomic, remove
+from pipeline.runtime.files import PARTIAL, atomic, remove
+from pipeline.runtime.ledger import PLAN_ONLY, Entry, Ledger
 from pipeline.runtime.progress import Progress
 from pipeline.runtime.resources import Resource, resource_folder
+from pipeline.runtime.snapshots import Snapshot, by_reason, named_stages
 from pipeline.runtime.stage import Files, Input, Shards, Stage, in_order
 
 RECORD = "_stage.json"  # pandas passes over names that begin with an underscore
@@ -29,6 +33,7 @@ class Cache:
         self.folder = folder.absolute()
         self.executor = Executor(workers)
         self.progress = Progress(shown=progress)
+        self._leases: list[object] = []
 
     def path(self, node: Input) -> Path:
         if isinstance(node, Files | Resource):
@@ -44,14 +49,42 @@ class Cache:
         """A built stage's name, recipe, duration and time of finishing."""
         return json.loads((self.path(stage) / RECORD).read_bytes())
 
+    def claim(self, *targets: Stage | Resource, task: str | None = None) -> None:
+        """Record what a command needs, before it looks for any of it. Pruning spares that while this object lives."""
+        snapshot = Snapshot.of(stages := named_stages(*targets))
+        if os.environ.get(PLAN_ONLY):
+            print(json.dumps(asdict(snapshot)))
+            sys.exit()
+        ledger, entry = Ledger(self.folder), Entry.of_this_process(task, snapshot)
+        if previous := ledger.previous(entry):
+            changes = snapshot.changes_since(previous.snapshot)
+            if reasons := list(by_reason({name: changes[name] for name in changes if not self.has(stages[name])})):
+                self.progress.say(f"changed since the last run: {'; '.join(reasons[:3])}{'; ...' * bool(reasons[3:])}")
+        self._leases.append(ledger.enter(entry))
+
     def build_all(self, *targets: Stage | Resource) -> None:
         """Build what is missing, in a straight line."""
+        self.claim(*targets)
         try:
             for node in in_order(*targets):
                 if not self.has(node):
                     self.build(node)
         finally:
             self.executor.close()
+
+    @contextmanager
+    def scratch(self) -> Iterator["Cache"]:
+        """An empty cache for a while. If a kill leaves it behind, it is pruned like any unfinished output."""
+        folder = self.folder / "scratch" / f".{os.urandom(8).hex()}{PARTIAL}"
+        try:
+            yield Cache(folder, workers=self.executor.workers, progress=self.progress.shown)
+        finally:
+            remove(folder)
+
+    def output_digest(self, stage: Stage) -> str:
+        """Of the bytes that a built stage holds now."""
+        folder = self.path(stage)
+        return Files(folder, [path for path in folder.rglob("*") if path.is_file() and path.name != RECORD]).digest
 
     def build(self, node: Stage | Resource, *, force: bool = False) -> None:
         """Build one stage whose requirements exist. `force` trusts no stored shard and replaces the output."""

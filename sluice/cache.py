@@ -1,0 +1,55 @@
+"""The verbs that look after a cache and the language resources."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline.errors import SluiceError
+from sluice.locations import Location
+
+if TYPE_CHECKING:
+    from pipeline.runtime.storage import Pruned, Usage
+
+KEPT_COMMANDS = 20
+UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
+
+
+def cache_usage(folder: Location = "output", *, keep: int = KEPT_COMMANDS) -> dict[str, Usage]:
+    """For each kind of stage: its outputs, their bytes, and the bytes that the last `keep` commands do not need."""
+    from pipeline.runtime.storage import find_cache, usage
+
+    return usage(find_cache(Path(folder)), _checked(keep))
+
+
+def prune_cache(folder: Location = "output", *, max_size: int | str = 0, keep: int = KEPT_COMMANDS) -> Pruned:
+    """Remove what the last `keep` commands do not need, oldest first, until the cache fits in `max_size`."""
+    from pipeline.runtime.storage import find_cache, prune
+
+    return prune(find_cache(Path(folder)), _checked(keep), parse_size(str(max_size)))
+
+
+def resources(*, progress: bool = False) -> dict[str, Path]:
+    """Fetch the language resources that are missing, and give the folder of each."""
+    from pipeline.annotation.layers import WORDNET
+    from pipeline.annotation.resources import RESOURCES
+    from pipeline.lexicons.choice import DEFAULTS
+    from pipeline.runtime.workspace import workspace
+
+    with workspace(None, None, workers=1, progress=progress) as work:
+        work.build_all(*RESOURCES, WORDNET, *DEFAULTS)
+        tables = {str(stage): work.path(stage) for stage in (WORDNET, *DEFAULTS)}
+    return {str(resource): resource.path for resource in RESOURCES} | tables
+
+
+def parse_size(text: str) -> int:
+    if not (match := re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?([kmgt]?)b?", text.strip().lower())):
+        raise SluiceError(f'--max-size is "{text}". Give a size such as 500MB or 2GB.')
+    return round(float(match[1]) * UNITS[match[2]])
+
+
+def _checked(keep: int) -> int:
+    if keep < 0:
+        raise SluiceError(f"--keep is {keep}. Give 0 or more.")
+    return keep
