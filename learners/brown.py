@@ -16,7 +16,8 @@ from numba import njit
 from scipy import sparse
 
 TABULATED = 2**20  # f is looked up below this
-OUTSIDE = -1
+
+Slot = int | np.intp
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,8 @@ class _Window(NamedTuple):
 def _cluster(window: _Window, counts: np.ndarray, bigrams: np.ndarray, starts: np.ndarray) -> np.ndarray:
     words, slots = len(counts), len(window.size)
     merges = np.empty((max(words - 1, 0), 2), np.int64)
-    slot_of, name = np.full(words, OUTSIDE), np.zeros(slots, np.int64)
+    slot_of, name = np.zeros(words, np.int64), np.zeros(slots, np.int64)
+    ring = np.arange(words)  # the next word of the same cluster
     entered = 0
     for step in range(len(merges)):
         while entered < min(step + slots, words):
@@ -89,13 +91,15 @@ def _cluster(window: _Window, counts: np.ndarray, bigrams: np.ndarray, starts: n
             kept, joined = joined, kept
         merges[step, 0], merges[step, 1] = name[kept], name[joined]
         _merge(window, kept, joined)
-        for word in range(entered):
-            slot_of[word] = kept if slot_of[word] == joined else slot_of[word]
+        word = name[joined]
+        while slot_of[word] != kept:
+            slot_of[word], word = kept, ring[word]
+        ring[word], ring[name[kept]] = ring[name[kept]], ring[word]
     return merges
 
 
 @njit(cache=True)
-def _enter(window: _Window, slot: int, slot_of: np.ndarray, bigrams: np.ndarray) -> None:
+def _enter(window: _Window, slot: Slot, slot_of: np.ndarray, bigrams: np.ndarray) -> None:
     following, preceding = np.zeros_like(window.size), np.zeros_like(window.size)
     for first, second, count in bigrams:
         if slot_of[first] == slot:
@@ -109,7 +113,7 @@ def _enter(window: _Window, slot: int, slot_of: np.ndarray, bigrams: np.ndarray)
 
 
 @njit(cache=True)
-def _merge(window: _Window, kept: int, joined: int) -> None:
+def _merge(window: _Window, kept: Slot, joined: Slot) -> None:
     for other in np.flatnonzero(window.bigrams[0, joined]):
         count = window.bigrams[0, joined, other]
         _add(window, joined, other, -count)
@@ -125,7 +129,7 @@ def _merge(window: _Window, kept: int, joined: int) -> None:
 
 
 @njit(cache=True)
-def _add(window: _Window, first: int, second: int, count: int) -> None:
+def _add(window: _Window, first: Slot, second: Slot, count: int) -> None:
     """Change one bigram count."""
     table, old = window.table, window.bigrams[0, first, second]
     own_change = _f(table, old + count) - _f(table, old)

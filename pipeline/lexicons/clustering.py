@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from learners.brown import BrownClustering
-from pipeline.errors import SluiceError
+from pipeline.errors import FileError, SluiceError
 from pipeline.lexicons.paths import write_paths
 
 MAX_CLASSES = 5000  # the window takes 32 bytes for each pair of classes
@@ -35,10 +35,12 @@ def learn_clusters(lines: Iterable[str], out: Path, *, classes: int, min_count: 
     """Write the paths of the lower-cased words that occur at least `min_count` times."""
     if not 2 <= classes <= MAX_CLASSES:
         raise SluiceError(f"--classes is {classes}. Give a number from 2 to {MAX_CLASSES}.")
+    if out.is_dir():
+        raise FileError(out, "is a folder. Name the paths file to write.")
     words, counts, bigrams = count_bigrams(lines)
     kept = 1 + np.flatnonzero(counts[1:] >= max(min_count, 1))
     if len(kept) < 2:
-        raise SluiceError(f"Fewer than two words occur {min_count} times. Give more text, or a lower --min-count.")
+        raise SluiceError("The text has under two words to cluster. Give more text, or a lower --min-count.")
     paths = BrownClustering(classes).fit_predict(bigrams[kept][:, kept], counts[kept])
     write_paths(out, zip(paths, (words[word] for word in kept), counts[kept].tolist(), strict=True))
     return Clustered(int(counts[1:].sum()), len(kept), len(set(paths)))
