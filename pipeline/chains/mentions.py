@@ -53,7 +53,9 @@ class Mention:
 def mentions_by_document(tokens: Tokens) -> Iterator[list[Mention]]:
     whole_names, inner_names = find_names(tokens)
     names, free = whole_names | inner_names, tokens.entity == ""
-    is_noun = tokens.tag.test(lambda tag: tag.startswith("NN")) & ~is_proper_noun(tokens)
+    is_noun = (
+        tokens.tag.test(lambda tag: tag.startswith("NN")) & tokens.word.test(_has_letter) & ~is_proper_noun(tokens)
+    )
     is_nominal = free & is_noun & (tokens.relation != "compound")
     forms = np.select([is_nominal, free & tokens.tag.isin(("PRP", "PRP$"))], [NOMINAL, PRONOUN], "")
     forms[list(names)] = NAME
@@ -90,6 +92,10 @@ def mentions_by_document(tokens: Tokens) -> Iterator[list[Mention]]:
     mentions = list(map(Mention, *columns))
     for first, stop in pairwise(np.searchsorted(heads.index, tokens.table.document_bounds)):
         yield mentions[first:stop]
+
+
+def _has_letter(word: str) -> bool:
+    return any(map(str.isalpha, word))
 
 
 def _by_hypernym(heads: Tokens, classes: dict[str, tuple[str, ...]]) -> Column:

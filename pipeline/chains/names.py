@@ -25,9 +25,8 @@ def find_names(tokens: Tokens) -> tuple[dict[int, Words], dict[int, Words]]:
     for start, stop, head in spans:
         for last in range(start, stop):
             if last != head and is_proper[last]:
-                endings = (
-                    tuple(words[first : last + 1]) for first in range(max(start, last + 1 - MAX_INNER_WORDS), last + 1)
-                )
+                earliest = max(start if last < head else head + 1, last + 1 - MAX_INNER_WORDS)
+                endings = (tuple(words[first : last + 1]) for first in range(earliest, last + 1))
                 found = next((ending for ending in endings if (document[head], ending) in known), ())
                 if found or is_district[last]:
                     inner[last] = found or (words[last],)
