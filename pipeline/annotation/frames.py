@@ -1,0 +1,47 @@
+"""The FrameNet frame that a token evokes, and the heads and roles of its frame elements."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from pipeline.annotation.reading import read_tokens
+from pipeline.frames.evidence import COLUMNS
+from pipeline.frames.parser import FrameParser
+from pipeline.runtime.parquet import LABEL
+
+SCHEMA = pa.schema(
+    {
+        "frame": LABEL,  # such as Attack; empty for a token that evokes none
+        "frame_arguments": pa.list_(pa.int32()),  # how many rows on each head is; for a preposition, its object
+        "frame_roles": pa.list_(LABEL),  # such as Assailant
+    }
+)
+
+
+def annotate(*, syntax: Path, lexicon: Path, weights: Path) -> pa.Table:
+    tokens = read_tokens({"syntax": syntax, "lexicon": lexicon}, COLUMNS)
+    if not len(tokens):
+        return SCHEMA.empty_table()
+    parser = _load(weights)
+    options = parser.lexicon.options(tokens)
+    targets = parser.targets(tokens, options)
+    frames = np.full(len(tokens), len(parser.frames))
+    frames[targets.index] = parser.choose_frames(targets, options)
+    which, heads, roles = parser.find_elements(targets, frames[targets.index])
+    owners = targets.index[which]
+    offsets = pa.array(np.searchsorted(owners, np.arange(len(tokens) + 1)), pa.int32())
+    columns = {
+        "frame": _labels(frames, [*parser.frames, ""]),
+        "frame_arguments": pa.ListArray.from_arrays(offsets, pa.array(heads - owners, pa.int32())),
+        "frame_roles": pa.ListArray.from_arrays(offsets, _labels(roles, parser.roles)),
+    }
+    return pa.table(columns, SCHEMA)
+
+
+def _labels(codes: np.ndarray, strings: list[str]) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(codes.astype(np.int32), pa.array(strings, pa.string()))
+
+
+_load = cache(FrameParser.load)

@@ -1,0 +1,1 @@
+"""FrameNet frames and their roles: the training data, the model and its scores."""
