@@ -7,20 +7,30 @@ run_path(str(Path(__file__).parents[1] / "pipeline" / "runtime" / "shadowing.py"
 
 from tasks.ablation import Ablate
 from tasks.defaults import set_defaults
+from tasks.frames import TrainFrames
+from tasks.lexicons import BuildConcepts, LearnClusters, LearnDefaultClusters
+from tasks.nightly import NightlyRegression
 from tasks.resources import FetchResources
+from tasks.roles import TrainRoles
 from tasks.runs import RunTAC2015
 from tasks.stages import Annotate, Decode, ExtractFeatures, Ingest, Score, Train
 
 __all__ = [
     "Ablate",
     "Annotate",
+    "BuildConcepts",
     "Decode",
     "ExtractFeatures",
     "FetchResources",
     "Ingest",
+    "LearnClusters",
+    "LearnDefaultClusters",
+    "NightlyRegression",
     "RunTAC2015",
     "Score",
     "Train",
+    "TrainFrames",
+    "TrainRoles",
 ]
 
 set_defaults()
