@@ -123,7 +123,7 @@ def test_the_cron_line_works_from_another_folder(checkout, tmp_path):
 
 
 def test_suites_that_cannot_run_fail_while_the_others_go_on(checkout, nightly, baseline):
-    plant(checkout, "features/token/senses.py", '"""\n    yield', '"""\n    1 / 0\n    yield')
+    plant(checkout, "features/token/senses.py", "in SELECTED_SENSES", "in 1 / 0")
     broken = "[suite.lost]\ncorpus = nowhere\n[suite.typo]\ntolerence = 1\n"
     crashing = "[system.more]\nbase = linear\nnuggets.add = senses\n"
     crashing += "[suite.crash]\ncorpus = corpus\nsystems = more\nfolds = 2\n"
