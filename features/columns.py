@@ -63,6 +63,9 @@ class Column:
         strings, codes = self._distinct()
         return Column(codes, Vocabulary(list(map(function, strings))), self.owner)
 
+    def prefix(self, length: int | None) -> Column:
+        return self.map(lambda string: string[:length])
+
     def test(self, predicate: Callable[[str], object]) -> np.ndarray:
         """Where the predicate holds. It is called once for each distinct string."""
         strings, codes = self._distinct()

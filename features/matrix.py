@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 from numba import njit
 from scipy import sparse
 
+from features.columns import ranges
+
 
 @dataclass(frozen=True, eq=False)
 class FeatureMatrix:
@@ -46,12 +48,16 @@ class FeatureMatrix:
         return sparse.csr_array((ones, self.indices, self.indptr), shape=(len(self.indptr) - 1, len(self.ids)))
 
     def take(self, rows: np.ndarray) -> FeatureMatrix:
-        """These rows, which are in rising order."""
-        sizes = np.diff(self.indptr)
-        wanted = np.zeros(len(sizes), bool)
-        wanted[rows] = True
-        indptr = np.concatenate([[0], sizes[rows]]).cumsum().astype(self.indptr.dtype)
-        return FeatureMatrix(indptr, self.indices[np.repeat(wanted, sizes)], self.ids)
+        entries, _ = ranges(self.indptr[rows], self.indptr[rows + 1])
+        indptr = np.append(0, np.cumsum(self.indptr[rows + 1] - self.indptr[rows])).astype(self.indptr.dtype)
+        return FeatureMatrix(indptr, self.indices[entries], self.ids)
+
+    def beside(self, other: FeatureMatrix) -> FeatureMatrix:
+        """The same rows with further features, whose ids are new."""
+        indices = np.insert(
+            self.indices, np.repeat(self.indptr[1:], np.diff(other.indptr)), other.indices + len(self.ids)
+        )
+        return FeatureMatrix(self.indptr + other.indptr, indices, np.concatenate([self.ids, other.ids]))
 
     def scores(self, ids: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Each row's sum of `weights`, which has a row for each of `ids`. Other features weigh nothing."""

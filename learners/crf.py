@@ -1,4 +1,6 @@
-"""A linear-chain CRF over binary features, trained by the averaged structured perceptron (Collins 2002)."""
+"""A linear-chain CRF over binary features, trained online: by the structured perceptron (Collins 2002), or
+by passive-aggressive steps (Crammer et al. 2006).
+"""
 
 from dataclasses import dataclass
 from typing import Self
@@ -19,6 +21,8 @@ class Crf:
     """
 
     epochs: int = 15
+    aggressive: bool = False
+    averaged: bool = True
     margin: float = 0.0
     miss_margin: float = 0.0
     seed: int = 0
@@ -34,7 +38,10 @@ class Crf:
         """Sets `weights_`, with a row for each of the columns `columns_`, `transitions_` and `errors_` by epoch.
 
         An update for label i moves label j by `sharing[i, j]`, so that related labels learn from each other.
+        `labels` may have a row for each of several readings, and `sequences` then a third column that names theirs.
         """
+        labels = np.atleast_2d(labels)
+        sequences = np.pad(sequences, [(0, 0), (0, 3 - sequences.shape[1])])
         sharing = np.eye(labels.max(initial=0) + 1) if sharing is None else sharing
         n_labels, n_contexts = len(sharing), int(contexts.max(initial=0)) + 1
         margins = np.full((n_labels, n_labels), self.margin)
@@ -51,11 +58,11 @@ class Crf:
         self.errors_ = []
         for _ in range(self.epochs):
             order = np.array(sequences[random.permutation(len(sequences))], np.int64, order="C")
-            used, errors = crf_kernels.train_epoch(*data, order, margins, sharing, *state, seen, used)
+            used, errors = crf_kernels.train_epoch(*data, order, margins, sharing, *state, seen, used, self.aggressive)
             seen += len(sequences)
-            self.errors_.append(errors / max(int(np.diff(sequences).sum()), 1))
+            self.errors_.append(errors / max(int(np.diff(sequences[:, :2]).sum()), 1))
         self.columns_ = np.flatnonzero(rows)
-        kept, steps = rows[self.columns_], max(seen, 1)
+        kept, steps = rows[self.columns_], max(seen, 1) if self.averaged else np.inf
         self.weights_ = (weights[kept] - weight_sums[kept] / steps)[:, :n_labels]
         averaged = (transitions - transition_sums / steps)[:, :n_labels]
         self.transitions_ = averaged.reshape(n_contexts, n_labels + 1, n_labels).astype(np.float32)
@@ -78,7 +85,7 @@ def viterbi(scores: np.ndarray, transitions: np.ndarray, sequences: np.ndarray, 
 
 
 def _int32(values: np.ndarray) -> np.ndarray:
-    return np.array(values, np.int32)
+    return np.array(values, np.int32, order="C")
 
 
 def _padded(matrix: np.ndarray) -> np.ndarray:

@@ -102,10 +102,47 @@ def decode(
     return labels
 
 
+@njit(cache=True)
+def _aggressive_step(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    contexts: np.ndarray,
+    gold: np.ndarray,
+    path: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    transitions: np.ndarray,
+    n_labels: int,
+) -> float:
+    """(score(path) - score(gold) + √(wrong labels)) / ‖Δ‖², where Δ is the gold's features less the path's."""
+    lead, signed = 0.0, [0 for _ in range(0)]  # for each part of Δ, twice its number, and one more if it is negative
+    for at in range(len(gold)):
+        for chosen, is_path in ((gold, 0), (path, 1)):
+            sign, label = 2 * is_path - 1, chosen[at]
+            if path[at] != gold[at]:
+                for column in indices[indptr[at] : indptr[at + 1]]:
+                    lead += sign * weights[rows[column], label]
+                    signed.append(2 * ((len(transitions) + np.int64(column)) * n_labels + label) + is_path)
+            if path[at] != gold[at] or (at and path[at - 1] != gold[at - 1]):
+                previous = chosen[at - 1] if at else n_labels
+                own = contexts[at] * (n_labels + 1) + previous
+                lead += sign * transitions[own, label]
+                signed.append(2 * (previous * n_labels + label) + is_path)
+                if contexts[at]:
+                    signed.append(2 * (own * n_labels + label) + is_path)
+    signed.sort()
+    norm, change = 0, 0
+    for at, part in enumerate(signed):
+        change += 1 - 2 * (part % 2)
+        if at + 1 == len(signed) or signed[at + 1] // 2 != part // 2:
+            norm, change = norm + change**2, 0
+    return max(lead + np.sqrt((path != gold).sum()), 0.0) / norm if norm else 0.0
+
+
 @njit(
-    "UniTuple(int64, 2)(int64[::1], Array(uint32, 1, 'C', readonly=True), int32[::1], int32[::1], int64[:, ::1],"
+    "UniTuple(int64, 2)(int64[::1], Array(uint32, 1, 'C', readonly=True), int32[:, ::1], int32[::1], int64[:, ::1],"
     " float32[:, ::1], float32[:, ::1], int32[::1], float32[:, ::1], float32[:, ::1], float32[:, ::1], float64[:, ::1],"
-    " int64, int64)",
+    " int64, int64, boolean)",
     cache=True,
 )
 def train_epoch(
@@ -123,14 +160,15 @@ def train_epoch(
     transition_sums: np.ndarray,
     seen: int,
     used: int,
+    aggressive: bool,
 ) -> tuple[int, int]:
     """One pass. Each update, times the sequences seen before it, goes to the sums, from which the average follows.
 
     A feature takes the next free row of `weights` at its first update. Until then it reads row 0, which stays zero.
     """
     errors, (n_labels, width) = 0, margins.shape
-    for start, stop in sequences:
-        gold, path = labels[start:stop], np.zeros(stop - start, np.int32)
+    for start, stop, reading in sequences:
+        gold, path = labels[reading, start:stop], np.zeros(stop - start, np.int32)
         scores = np.empty((stop - start, width), np.float32)
         for at in range(stop - start):
             for lane in range(0, width, LANES):
@@ -139,14 +177,20 @@ def train_epoch(
                     total = _add(total, _load(weights, rows[indices[np.uint64(entry)]], lane))
                 _store(scores, at, lane, total)
         _best_path(scores, transitions, n_labels, contexts[start:stop], path)
+        size = np.float32(1)
+        if aggressive:
+            spans, context_of = indptr[start : stop + 1], contexts[start:stop]
+            size = np.float32(
+                _aggressive_step(spans, indices, context_of, gold, path, rows, weights, transitions, n_labels)
+            )
         for at in range(stop - start):
             if path[at] != gold[at] or (at and path[at - 1] != gold[at - 1]):
-                for chosen, step in ((gold, 1), (path, -1)):
+                for chosen, step in ((gold, size), (path, -size)):
                     previous = chosen[at - 1] if at else n_labels
                     for context in range(len(transitions) // (n_labels + 1)):
                         change = 2 * step if context and context == contexts[start + at] else step
                         transitions[context * (n_labels + 1) + previous, chosen[at]] += change
-                        transition_sums[context * (n_labels + 1) + previous, chosen[at]] += change * seen
+                        transition_sums[context * (n_labels + 1) + previous, chosen[at]] += np.float64(change) * seen
             if path[at] != gold[at]:
                 errors += 1
                 for column in indices[indptr[start + at] : indptr[start + at + 1]]:
@@ -155,7 +199,7 @@ def train_epoch(
                     row = rows[column]
                     for lane in range(0, width, LANES):
                         away = _times(_repeat(np.float32(-1)), _load(sharing, path[at], lane))
-                        update = _add(_load(sharing, gold[at], lane), away)
+                        update = _times(_repeat(size), _add(_load(sharing, gold[at], lane), away))
                         _store(weights, row, lane, _add(_load(weights, row, lane), update))
                         late = _times(_repeat(np.float32(seen)), update)
                         _store(weight_sums, row, lane, _add(_load(weight_sums, row, lane), late))

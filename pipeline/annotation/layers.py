@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipeline.annotation.resources import NLTK_DATA, SPACY_ENGLISH
 from pipeline.errors import unknown
+from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Files, Input, Shards, Stage
 
 
@@ -77,3 +78,18 @@ def data_of(name: str) -> Input:
     from pipeline.lexicons.choice import chosen
 
     return chosen(name)
+
+
+def resources_of(names: Iterable[str]) -> set[str]:
+    """What these layers and those before them read, under names that a model stores and that no release changes."""
+    found = set()
+    for name in names:
+        if LAYERS[name].data == name:
+            from pipeline.lexicons.choice import identity
+
+            found.add(f"{name} {identity(name)}")
+        elif LAYERS[name].data:
+            data = NLTK_DATA if (data := data_of(name)) is WORDNET else data
+            found.add(data.digest if isinstance(data, Resource) else f"{name} {data.digest}")
+        found |= resources_of(LAYERS[name].after)
+    return found

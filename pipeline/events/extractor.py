@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from features import Tokens
 from features.matrix import FeatureMatrix
 from pipeline.corpus.document import Mention
-from pipeline.events import hoppers, nuggets, realis
 from pipeline.events.alignment import Found, rows_of
+from pipeline.events.examples import METHOD_COLUMNS, Question
 from pipeline.events.extraction import columns_for, matrix_of
+from pipeline.events.system import method_module
 from pipeline.events.weights import Weights
 
 
@@ -26,7 +28,7 @@ class Extractor:
 
     @property
     def columns(self) -> list[str]:
-        return columns_for(name for names in self.families.values() for name in names)
+        return [*METHOD_COLUMNS, *columns_for(name for names in self.families.values() for name in names)]
 
     def find_events(self, tokens: Tokens, texts: Mapping[str, str], features: FeatureMatrix | None = None) -> Found:
         """All three decisions. `features` are the tokens', where they have been extracted already."""
@@ -43,16 +45,12 @@ class Extractor:
         self, decision: str, tokens: Tokens, found: Found, features: FeatureMatrix | None, texts: Mapping[str, str]
     ) -> Found:
         features = features or matrix_of(self.families[decision], rows_of(decision, tokens, found))
-        return decide(decision, self.weights[decision], tokens, found, features, texts)
+        return decide(decision, self.weights[decision], Question(tokens, found, features, texts))
 
 
-def decide(
-    decision: str, weights: Weights, tokens: Tokens, found: Found, features: FeatureMatrix, texts: Mapping[str, str]
-) -> Found:
-    """The mentions after one decision, from the features of its rows."""
-    if decision == "nuggets":
-        return nuggets.predict(weights, tokens, weights.scores(features), texts)
-    return (realis if decision == "realis" else hoppers).predict(weights, found, features)
+def decide(decision: str, weights: Weights, question: Question) -> Found:
+    """The mentions after one decision."""
+    return import_module(method_module(decision, weights.facts["method"])).predict(weights, question)
 
 
 def by_document(found: Found, doc_ids: Iterable[str]) -> dict[str, list[Mention]]:

@@ -6,16 +6,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pipeline.annotation.layers import layers_for
+from pipeline.annotation.layers import layers_for, resources_of
 from pipeline.corpora import in_notation
 from pipeline.errors import FileError, SluiceError
 from pipeline.events.manifest import MANIFEST, read_manifest
-from pipeline.events.system import DECISIONS, System
+from pipeline.events.system import DECISIONS, Decision, System, method_module
 from pipeline.families import identity_of, load_family
-from pipeline.runtime.resources import Resource
-from pipeline.runtime.stage import Files, Shards, Stage, in_order
+from pipeline.runtime.stage import Files, Shards, Stage
 
 PROBE = Path(__file__).with_name("probe")
+METHOD_NEEDS = {"predicate_svm": ("roleset",)}
 UNITS = {"nuggets": ("Tokens",), "realis": ("Tokens", "Mentions"), "hoppers": ("Tokens", "Mentions", "Pairs")}
 
 
@@ -36,6 +36,28 @@ def split(corpus: Stage, folds: int, seed: int) -> Stage:
 
 def layers(corpus: Stage, families: Iterable[str]) -> dict[str, Stage]:
     return layers_for(corpus, (column for name in families for column in load_family(name).needs))
+
+
+def method_layers(corpus: Stage, decision: Decision) -> dict[str, Stage]:
+    return layers_for(corpus, METHOD_NEEDS.get(decision.method, ()))
+
+
+def system_layers(corpus: Stage, system: System) -> dict[str, Stage]:
+    return layers(corpus, system.families) | method_layers(corpus, system.decisions["nuggets"])
+
+
+def identity(system: System) -> dict[str, Any]:
+    """The code and files that a stage which runs the whole system finds by name."""
+    families = identity_of(system.families)
+    methods = tuple(method_module(name, decision.method) for name, decision in system.decisions.items())
+    return families | {"modules": families["modules"] + methods, "preload": methods}
+
+
+@cache
+def merged(corpus: Stage, extra: Stage, test: Stage | None) -> Stage:
+    """A corpus with an extra one to learn from."""
+    inputs = {"corpus": corpus, "extra": extra} | ({"test": test} if test else {})
+    return Stage("merge", f"{corpus.label}+{extra.label}", "pipeline.events.adaptation:merge", inputs)
 
 
 @cache
@@ -69,34 +91,44 @@ def matrix(corpus: Stage, system: System, decision: str) -> Stage:
     return Stage("matrix", label, "pipeline.events.extraction:join_families", {"families": families})
 
 
+def decision_inputs(corpus: Stage, system: System, name: str) -> dict[str, Any]:
+    """What a decision's method reads of a corpus."""
+    return {
+        "corpus": corpus,
+        "layers": method_layers(corpus, system.decisions[name]),
+        "matrix": matrix(corpus, system, name),
+    }
+
+
 def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) -> dict[str, Stage]:
     """The training of each decision, on all the corpus or all but a fold."""
     fold_inputs, fold_settings = _fold_arguments(fold)
-    return {
-        decision: Stage(
+    stages = {}
+    for name, decision in system.decisions.items():
+        settings = {"decision": name, "method": decision.method, "seed": seed, "settings": dict(decision.settings)}
+        module = method_module(name, decision.method)
+        stages[name] = Stage(
             "train",
-            f"{system.name} {decision}{_fold_label(fold)}",
-            f"pipeline.events.{decision}:train",
-            {"matrix": matrix(corpus, system, decision), "corpus": corpus}
-            | ({"layers": layers(corpus, [])} if decision == "nuggets" else {})
-            | fold_inputs,
-            {"seed": seed, "settings": dict(system.decisions[decision].settings)} | fold_settings,
-            preload=("sklearn.svm",) if decision == "realis" else (),
+            f"{system.name} {name}{_fold_label(fold)}",
+            "pipeline.events.training:train",
+            decision_inputs(corpus, system, name) | fold_inputs,
+            settings | fold_settings,
+            modules=(module,),
+            preload=(module, "sklearn.svm") if "svm" in decision.method else (module,),
         )
-        for decision in DECISIONS
-    }
+    return stages
 
 
 def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold | None = None) -> Stage:
     fold_inputs, fold_settings = _fold_arguments(fold)
-    inputs: dict[str, Any] = {"corpus": corpus, "layers": layers(corpus, system.families), "weights": weights}
+    inputs: dict[str, Any] = {"corpus": corpus, "layers": system_layers(corpus, system), "weights": weights}
     return Stage(
         "decode",
         f"{system.name}{_fold_label(fold) or ' ' + corpus.label}",
         "pipeline.events.decoding:decode",
         inputs | {"matrix": matrix(corpus, system, "nuggets")} | fold_inputs,
         {"families": {name: sorted(each.families) for name, each in system.decisions.items()}} | fold_settings,
-        **identity_of(system.families),
+        **identity(system),
     )
 
 
@@ -113,20 +145,19 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
     """The system trained on the whole corpus, as a folder that `extract` takes. `dev` sets its nugget threshold."""
     probe, weights = in_notation(PROBE), train(corpus, system, seed)
     if dev:
-        inputs: dict[str, Any] = {"corpus": dev, "layers": layers(dev, []), "matrix": matrix(dev, system, "nuggets")}
-        inputs["weights"] = weights["nuggets"]
+        inputs = decision_inputs(dev, system, "nuggets") | {"weights": weights["nuggets"]}
         weights["nuggets"] = Stage("threshold", system.name, "pipeline.events.threshold:tune", inputs)
     return Stage(
         "model",
         system.name,
         "pipeline.events.model:assemble",
-        {"weights": weights, "probe": probe, "layers": layers(probe, system.families)},
+        {"weights": weights, "probe": probe, "layers": system_layers(probe, system)},
         {
             "system": system.to_json(),
             "language": corpus.settings.get("language", "en"),
             "resources": _resources(system),
         },
-        **identity_of(system.families),
+        **identity(system),
     )
 
 
@@ -142,17 +173,16 @@ def extract(documents: Stage, folder: Path) -> Stage:
     inputs: dict[str, Any] = {
         "model": files,
         "documents": Shards(documents, "documents"),
-        "layers": _shards(layers(documents, system.families)),
+        "layers": _shards(system_layers(documents, system)),
     }
     if "nuggets" in documents.inputs:
         inputs["nuggets"] = Shards(documents, "mentions")
     function, settings = "pipeline.events.application:extract", {"version": files.digest}
-    return Stage("extract", system.name, function, inputs, settings, parallel_from=8, **identity_of(system.families))
+    return Stage("extract", system.name, function, inputs, settings, parallel_from=8, **identity(system))
 
 
 def _resources(system: System) -> list[str]:
-    needed = in_order(*layers(in_notation(PROBE), system.families).values())
-    return sorted(node.digest for node in needed if isinstance(node, Resource))
+    return sorted(resources_of(system_layers(in_notation(PROBE), system)))
 
 
 def _shards(stages: dict[str, Stage]) -> dict[str, Shards]:

@@ -126,12 +126,13 @@ def _count_decision(experiment: Experiment, system: System, decision: str) -> St
     evaluation = next(iter(experiment.decodings(system).values()))
     decoded = next(iter(evaluation.values()))
     corpus = experiment.corpus if experiment.folds else experiment.corpora[-1]
-    inputs: dict[str, Any] = {
-        "corpus": corpus,
-        "layers": graph.layers(corpus, []),
-        "matrix": graph.matrix(corpus, system, decision),
-        "weights": {fold: stage.inputs["weights"][decision] for fold, stage in evaluation.items()},  # type: ignore[index]
-    } | ({"folds": decoded.inputs["folds"]} if experiment.folds else {})
+    inputs = (
+        graph.decision_inputs(corpus, system, decision)
+        | {
+            "weights": {fold: stage.inputs["weights"][decision] for fold, stage in evaluation.items()},  # type: ignore[index]
+        }
+        | ({"folds": decoded.inputs["folds"]} if experiment.folds else {})
+    )
     return Stage(
         "count", f"{system.name} {decision}", "pipeline.events.trials:count_decision", inputs, {"decision": decision}
     )

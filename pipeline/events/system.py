@@ -1,4 +1,4 @@
-"""A system is data: feature families and a learner's settings for each of its three decisions."""
+"""A system is data: a method, feature families and settings for each of its three decisions."""
 
 from __future__ import annotations
 
@@ -10,8 +10,13 @@ DECISIONS = ("nuggets", "realis", "hoppers")
 CHOICES = {"step": ("cmu", "passive-aggressive", "perceptron")}  # of the settings that are words
 
 
+def method_module(decision: str, method: str) -> str:
+    return f"pipeline.events.{decision}.{method}"
+
+
 @dataclass(frozen=True)
 class Decision:
+    method: str  # a module of the decision's package
     families: tuple[str, ...]
     settings: Mapping[str, Any] = field(default_factory=dict)
 
@@ -20,6 +25,7 @@ class Decision:
 class System:
     name: str
     decisions: Mapping[str, Decision]
+    extra: bool = False  # whether it also learns from an experiment's extra corpus
 
     @property
     def families(self) -> list[str]:
@@ -32,5 +38,9 @@ class System:
     def from_json(cls, value: Mapping[str, Any]) -> System:
         decisions = value["decisions"]
         return cls(
-            value["name"], {d: Decision(tuple(decisions[d]["families"]), decisions[d]["settings"]) for d in DECISIONS}
+            value["name"],
+            {
+                d: Decision(decisions[d]["method"], tuple(decisions[d]["families"]), decisions[d]["settings"])
+                for d in DECISIONS
+            },
         )

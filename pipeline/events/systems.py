@@ -1,52 +1,102 @@
 """What each named system is made of."""
 
+from dataclasses import replace
+from typing import Any
+
 from pipeline.errors import unknown
 from pipeline.events.system import Decision, System
 
-_SYNTAX = ("window", "governor", "dependents")
-_ENTITIES = ("entity_window", "nearest_entity")
-_TRIGGER_PAIRS = ("trigger_match", "wordnet_match", "label_match", "discourse", "syntax_link", "mention_realis")
 
-_PERCEPTRON_CRF = {"epochs": 15, "margin": 0.0, "miss_margin": 0.0, "share_type": 0.0, "share_place": 0.0}
-_CMU_TREE = {"epochs": 15, "step": "cmu", "averaged": True, "margin": 0.0, "runs": 1}
+def _variant(system: System, name: str, decision: str, *families: str, **settings: Any) -> System:
+    """The system with further families or other settings for one decision."""
+    old = system.decisions[decision]
+    new = replace(old, families=(*old.families, *families), settings={**old.settings, **settings})
+    return System(name, {**system.decisions, decision: new})
+
+
+_PARSE = ("governor", "dependents")
+_CONTEXT = ("window", *_PARSE, "entity_window", "nearest_entity")
+_TRIGGER_PAIRS = ("trigger_match", "wordnet_match", "label_match", "discourse", "syntax_link", "mention_realis")
+_PLAIN_CRF = {"margin": 0.0, "miss_margin": 0.0, "share_type": 0.0, "share_parent": 0.0, "share_place": 0.0}
+_CMU_TREE = {"epochs": 15, "step": "cmu", "averaged": True, "margin": 0.0, "runs": 1, "same_type": False}
 
 LTI1 = System(
     "lti1",
     {
         "nuggets": Decision(
-            (*_SYNTAX, *_ENTITIES, "trigger_word", "synonyms", "senses"), _PERCEPTRON_CRF | {"tag_transitions": True}
+            "crf",
+            (*_CONTEXT, "trigger_word", "synonyms", "senses", "brown", "semantic_roles", "frames", "frame_roles"),
+            {"epochs": 15, "tag_transitions": True, **_PLAIN_CRF},
         ),
-        "realis": Decision((*_SYNTAX, *_ENTITIES, "quotation"), {"cost": 1.0}),
-        "hoppers": Decision(_TRIGGER_PAIRS, _CMU_TREE),
+        "realis": Decision("svm", (*_CONTEXT, "frame_roles", "quotation"), {"cost": 1.0}),
+        "hoppers": Decision("tree", (*_TRIGGER_PAIRS, "meaning_match", "argument_match"), _CMU_TREE),
+    },
+)
+LTI1_UNAVERAGED = _variant(LTI1, "lti1-unaveraged", "hoppers", averaged=False)
+LTI3 = _variant(LTI1, "lti3", "hoppers", step="passive-aggressive")
+
+_LTI2_FAMILIES = ("wide_window", "verbs_around", "brown_13", "hierarchy", *_PARSE, "argument_entities")
+_AGGRESSIVE_CRF = {"epochs": 15, "aggressive": True, "averaged": True}
+
+LTI2 = System(
+    "lti2",
+    {
+        "nuggets": Decision(
+            "ranked_crf", _LTI2_FAMILIES, {**_AGGRESSIVE_CRF, "gazetteer": False, "paths": 5, "scale": 0.4, "gap": 0.1}
+        ),
+        "realis": Decision("crf", (*_LTI2_FAMILIES, "mention_type"), _AGGRESSIVE_CRF),
+        "hoppers": Decision(
+            "tree", ("string_match", "vector_match"), _CMU_TREE | {"step": "perceptron", "same_type": True}
+        ),
+    },
+)
+LTI2_RECALL = _variant(LTI2, "lti2-recall", "nuggets", "brown_8", "synsets", gazetteer=True)
+
+_ILLINOIS_FAMILIES = (
+    *_CONTEXT,
+    "trigger_word",
+    "semantic_roles",
+    "entity_chains",
+    "synonyms",
+    "word_classes",
+    "concepts",
+    "brown",
+)
+_EVENT_PAIRS = ("nugget_pairs", "label_match", "argument_pairs", "entity_pairs", "discourse", "relatedness")
+
+ILLINOIS = System(
+    "illinois",
+    {
+        "nuggets": Decision("predicate_svm", _ILLINOIS_FAMILIES, {"cost": 0.03}),
+        "realis": Decision("svm", _ILLINOIS_FAMILIES, {"cost": 0.01}),
+        "hoppers": Decision("pair_svm", _EVENT_PAIRS, {"cost": 0.003}),
     },
 )
 
-_WIDE_CONTEXT = ("collocations", "attachments", "nearby_words", "topic")
+_WIDE_CONTEXT = ("window", *_PARSE, "collocations", "attachments", "nearby_words", "topic")
 _MENTION = ("mention_type", "mention_words", "mention_place")
+_MARGIN_CRF = {"margin": 200.0, "miss_margin": 600.0, "share_type": 0.5, "share_parent": 0.0, "share_place": 0.25}
 
 LINEAR = System(
     "linear",
     {
         "nuggets": Decision(
-            (*_SYNTAX, *_WIDE_CONTEXT, "trigger_word", "spelling", "synonyms", "word_classes"),
-            {
-                "epochs": 10,
-                "margin": 200.0,
-                "miss_margin": 600.0,
-                "share_type": 0.5,
-                "share_place": 0.25,
-                "tag_transitions": False,
-            },
+            "crf",
+            (*_WIDE_CONTEXT, "trigger_word", "spelling", "synonyms", "word_classes"),
+            {"epochs": 10, "tag_transitions": False, **_MARGIN_CRF},
         ),
-        "realis": Decision((*_SYNTAX, *_MENTION, "quotation", "modality", "sentence_words"), {"cost": 0.01}),
+        "realis": Decision(
+            "svm", ("window", *_PARSE, *_MENTION, "quotation", "modality", "sentence_words"), {"cost": 0.01}
+        ),
         "hoppers": Decision(
+            "tree",
             (*_TRIGGER_PAIRS, *_MENTION, "agreement", "context_match"),
             _CMU_TREE | {"epochs": 6, "margin": 1.0, "runs": 5},
         ),
     },
 )
 
-SYSTEMS = {system.name: system for system in (LTI1, LINEAR)}
+SYSTEMS = {system.name: system for system in (LTI1, LTI1_UNAVERAGED, LTI2, LTI2_RECALL, LTI3, ILLINOIS, LINEAR)}
 DEFAULT = "linear"
 
 

@@ -7,15 +7,16 @@ import numpy as np
 
 from evaluation.significance import count_array
 from features import Tokens
-from features.mentions import candidate_edges
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.document import Mention
 from pipeline.corpus.tables import documents_in, mentions_in
-from pipeline.events.alignment import Found, align, in_text_order
+from pipeline.events.alignment import Found, in_text_order
 from pipeline.events.assessment import CONDITIONS, read_decoded
+from pipeline.events.examples import METHOD_COLUMNS, Question
 from pipeline.events.extraction import read_matrix
 from pipeline.events.extractor import by_document, decide
 from pipeline.events.folds import documents_of
+from pipeline.events.hoppers.labels import edges_of
 from pipeline.events.scoring import score_mentions
 from pipeline.events.weights import Weights
 from pipeline.runtime.parquet import read_table
@@ -46,7 +47,7 @@ def count_decision(
     texts = {document.id: document.text for document in documents_in(read_table(corpus / "documents"))}
     gold, tokens, features = (
         mentions_in(read_table(corpus / "mentions"), texts),
-        read_tokens(layers),
+        read_tokens(layers, METHOD_COLUMNS),
         read_matrix(matrix),
     )
     given, found = in_text_order(gold), Found()
@@ -55,8 +56,10 @@ def count_decision(
         held_out = tokens.doc_id.isin(doc_ids)
         rows = held_out if decision == "nuggets" else np.array([doc_id in doc_ids for doc_id, _ in given], bool)
         if decision == "hoppers":
-            rows = rows[candidate_edges(align(tokens, given).table.document)[1]]
+            rows = rows[edges_of(given)[1]]
         part = Tokens.of(tokens.table.arrow.filter(held_out))
         mentions = [row for row in given if row[0] in doc_ids]
-        found += decide(decision, Weights.load(folder), part, mentions, features.take(np.flatnonzero(rows)), texts)
+        found += decide(
+            decision, Weights.load(folder), Question(part, mentions, features.take(np.flatnonzero(rows)), texts)
+        )
     np.save(out / "counts.npy", count_array(score_mentions(gold, by_document(found, texts))))

@@ -29,7 +29,7 @@ class Weights:
         return cls({"ids": ids[kept], "weights": weights[kept].astype(np.float32), **arrays}, facts)
 
     def scores(self, features: FeatureMatrix) -> np.ndarray:
-        return features.scores(self.arrays["ids"], self.arrays["weights"])
+        return features.scores(self.arrays["ids"], self.arrays["weights"]) + self.arrays.get("bias", 0)
 
     def save(self, folder: Path) -> None:
         (folder / FACTS).write_text(json.dumps({"arrays": list(self.arrays), **self.facts}))

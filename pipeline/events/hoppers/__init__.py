@@ -1,0 +1,1 @@
+"""Methods that gather nuggets into hoppers. Each has `fit` and `predict`."""

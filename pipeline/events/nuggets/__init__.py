@@ -1,0 +1,1 @@
+"""Methods that find nuggets and their types. Each has `fit` and `predict`."""

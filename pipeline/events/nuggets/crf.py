@@ -1,0 +1,62 @@
+"""Nuggets by a CRF and its best path. The types of a double tag are one joined label."""
+
+from typing import Any
+
+import numpy as np
+
+from features import Tokens
+from learners.crf import Crf, viterbi
+from pipeline.events.alignment import Found
+from pipeline.events.examples import Examples, Question, sentences_of
+from pipeline.events.nuggets.labels import Types, as_mentions, decode, encode, tagged_spans
+from pipeline.events.weights import Weights
+
+
+def fit(
+    examples: Examples,
+    *,
+    tag_transitions: bool,
+    share_type: float,
+    share_parent: float,
+    share_place: float,
+    **learner: Any,
+) -> Weights:
+    tokens, features = examples.tokens, examples.features
+    spans = tagged_spans(tokens, examples.gold)
+    types = sorted(set(spans.values()))
+    tags = sorted(set(tokens.tag.vocabulary.strings)) if tag_transitions else []
+    crf = Crf(seed=examples.seed, **learner).fit(
+        features.csr(),
+        encode(len(tokens), spans, types),
+        examples.sentences,
+        _contexts(tokens, tags),
+        _sharing(types, share_type, share_parent, share_place),
+    )
+    facts = {"types": types, "tags": tags, "errors": crf.errors_}
+    return Weights.of(features.ids[crf.columns_], crf.weights_, facts, transitions=crf.transitions_)
+
+
+def predict(weights: Weights, question: Question) -> Found:
+    tokens, transitions = question.tokens, weights.arrays["transitions"]
+    contexts = _contexts(tokens, weights.facts["tags"][: len(transitions) - 1])
+    labels = viterbi(weights.scores(question.features), transitions, sentences_of(tokens), contexts)
+    return as_mentions(decode(labels, tokens.starts_sentence), weights.facts["types"], tokens, question.texts)
+
+
+def _sharing(types: list[Types], by_type: float, by_parent: float, by_place: float) -> np.ndarray:
+    """How far two labels learn from each other: by shared types and parent types, and by both beginning or not."""
+
+    def overlaps(sets: list[set[str]]) -> np.ndarray:
+        return np.array([[len(a & b) / len(a | b) for a in sets] for b in sets]).reshape(len(sets), len(sets))
+
+    parents = [{name.partition("_")[0] for name in names} for names in types]
+    related = by_type * overlaps([set(names) for names in types]) + by_parent * overlaps(parents)
+    sharing = np.eye(2 * len(types) + 1)
+    sharing[1:, 1:] += np.kron(related, np.ones((2, 2))) + by_place * np.kron(np.ones_like(related), np.eye(2))
+    return sharing
+
+
+def _contexts(tokens: Tokens, tags: list[str]) -> np.ndarray:
+    """The number of each token's tag from 1, or 0 for one that has no transitions of its own."""
+    numbers = {tag: number for number, tag in enumerate(tags, 1)}
+    return np.array([numbers.get(tag, 0) for tag in tokens.tag.vocabulary.strings])[tokens.tag.codes]

@@ -1,0 +1,1 @@
+"""Methods that decide the realis of nuggets. Each has `fit` and `predict`."""
