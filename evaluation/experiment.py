@@ -46,7 +46,7 @@ EVALUATIONS = {"folds": "cross-validation", "test": "test corpus"}
 
 def summarise(by_fold: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
     """The headline scores as means over the folds, beside each fold's whole scores under each condition."""
-    return {"mean": {name: _mean(by_fold, headline) for name, headline in HEADLINES.items()}, "by_fold": by_fold}
+    return {"mean": {name: mean_of(by_fold, headline) for name, headline in HEADLINES.items()}, "by_fold": by_fold}
 
 
 def format_results(results: Results) -> str:
@@ -92,7 +92,7 @@ def type_table(title: str, types: Mapping[str, Sequence[float]]) -> Table:
 def _tables(title: str, by_fold: Mapping[str, Mapping[str, Any]]) -> Iterator[Table]:
     def table(subject: str, columns: list[Headline]) -> Table:
         rows = [[fold, *(column.of(scores) for column in columns)] for fold, scores in by_fold.items()]
-        means = [["Mean", *(_mean(by_fold, column) for column in columns)]] if rows[1:] else []
+        means = [["Mean", *(mean_of(by_fold, column) for column in columns)]] if rows[1:] else []
         return Table(f"{title}: {subject}", ["Fold", *(column.title for column in columns)], rows + means, folded=True)
 
     nuggets = [
@@ -119,6 +119,6 @@ def _spread(by_fold: Mapping[str, Mapping[str, Any]], headline: Headline) -> Spr
     return Spread(values) if values else None
 
 
-def _mean(by_fold: Mapping[str, Mapping[str, Any]], headline: Headline) -> float | None:
+def mean_of(by_fold: Mapping[str, Mapping[str, Any]], headline: Headline) -> float | None:
     spread = _spread(by_fold, headline)
     return round(fmean(spread.values), 2) if spread else None

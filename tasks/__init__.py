@@ -12,7 +12,7 @@ from tasks.lexicons import BuildConcepts, LearnClusters, LearnDefaultClusters
 from tasks.nightly import NightlyRegression
 from tasks.resources import FetchResources
 from tasks.roles import TrainRoles
-from tasks.runs import RunTAC2015
+from tasks.runs import RunTAC2015, RunTAC2016
 from tasks.stages import Annotate, Decode, ExtractFeatures, Ingest, Score, Train
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "LearnDefaultClusters",
     "NightlyRegression",
     "RunTAC2015",
+    "RunTAC2016",
     "Score",
     "Train",
     "TrainFrames",

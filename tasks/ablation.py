@@ -6,6 +6,7 @@ from typing import Any
 import luigi
 
 from evaluation.tables import format_table
+from pipeline.events.publishing import publish_tables
 from pipeline.events.studies import Ablation
 from pipeline.events.systems import DEFAULT
 from pipeline.runtime.stage import Stage
@@ -31,4 +32,5 @@ class Ablate(ExperimentCommand):
 
     def report(self) -> None:
         tables = self.ablation.tables(self.cache)
-        print(*(format_table(*table) for table in tables), sep="\n\n")
+        folder = publish_tables(self.task_family, tables, self.targets(), self.cache, started=self.experiment.started)
+        print(*(format_table(*table) for table in tables), folder, sep="\n\n")

@@ -1,6 +1,7 @@
 """What the tasks that users type have in common: their parameters, and one message for a mistake."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,6 @@ from typing import Any
 import luigi
 
 from pipeline.corpora import held_out, labelled, training_and_evaluation
-from pipeline.corpus.provenance import describe_gold
 from pipeline.errors import SluiceError, explain
 from pipeline.events.experiment import Experiment
 from pipeline.events.jobs import check_seed
@@ -91,10 +91,13 @@ class Command(luigi.Task):
 class ExperimentCommand(Command):
     corpus: Any = optional("A labelled corpus; without it, the sample")
     test_corpus: Any = optional("A labelled corpus to score on, after training on all of --corpus")
+    extra_corpus: Any = optional("A further corpus to train on. Each system runs without it, and as NAME+extra with it")
     sources: Any = optional("The folder of the source texts, if the corpus holds only annotations")
     encoding: Any = luigi.Parameter(default="utf-8", description="Of the source texts")
     folds: Any = NumberParameter(default=5, description="0 skips cross-validation")
     seed: Any = NumberParameter(default=0, description="For the folds and the order of training")
+
+    scored_types: Sequence[str] = ()
 
     def system_names(self) -> str:
         raise NotImplementedError
@@ -109,16 +112,9 @@ class ExperimentCommand(Command):
             test: Stage | None = labelled(path_in(self.test_corpus), label="test", role="evaluation", **options)
         else:
             train, test = training_and_evaluation(path_in(self.corpus), **options)
-        return Experiment(train, test, systems, self.folds, self.seed)
-
-    def gold_and_edition(self) -> str:
-        """What each evaluation is scored against, and how."""
-        experiment, lines = self.experiment, []
-        if experiment.folds:
-            lines.append(f"Cross-validation: {describe_gold(self.cache.path(experiment.corpus), whole=False)}.")
-        if experiment.test_corpus:
-            lines.append(f"Test corpus: {describe_gold(self.cache.path(experiment.test_corpus), whole=True)}.")
-        return "\n".join(lines)
+        extra = labelled(path_in(self.extra_corpus), label="extra", **options) if self.extra_corpus else None
+        systems += [replace(system, name=f"{system.name}+extra", extra=True) for system in systems if extra]
+        return Experiment(train, test, systems, self.folds, self.seed, extra_corpus=extra, tac_types=self.scored_types)
 
     def checks(self) -> list[Stage]:
         corpus, test = self.experiment.corpus, self.experiment.test_corpus

@@ -1,29 +1,70 @@
 """The experiments of the papers."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import luigi
 
-from evaluation.experiment import format_results
+from evaluation.experiment import Results, format_results
+from evaluation.papers import PlainTable, cmu_tables, illinois_tables
+from evaluation.tables import format_table
+from pipeline.corpus.ontology import TAC_2016_TYPES
+from pipeline.events.description import describe_data
 from pipeline.events.publishing import publish, read_results
+from pipeline.events.studies import Contest
 from pipeline.reports.graph import reviews
 from pipeline.runtime.stage import Stage
-from tasks.command import ExperimentCommand
+from tasks.command import ExperimentCommand, NumberParameter
 
 
-class RunTAC2015(ExperimentCommand):
+class Run(ExperimentCommand):
     """Cross-validate the systems, score them on any test corpus, and leave a model of each."""
 
-    systems: Any = luigi.Parameter(default="lti1,linear", description="With commas between them")
+    systems: Any
+    seeds: Any = NumberParameter(default=1, description="Above 1, also compare the systems over so many trainings")
 
     def system_names(self) -> str:
         return self.systems
 
+    def paper_tables(self, results: Results) -> Iterable[PlainTable]:
+        raise NotImplementedError
+
+    @cached_property
+    def contest(self) -> Contest:
+        return Contest(self.experiment, self.seeds)
+
     def targets(self) -> list[Stage]:
-        return [*self.experiment.score_stages, *reviews(self.experiment).values(), *self.experiment.models.values()]
+        repeats = [stage for stages in self.contest.counts.values() for stage in stages[1:]]
+        return [
+            *self.experiment.score_stages,
+            *reviews(self.experiment).values(),
+            *self.experiment.models.values(),
+            *repeats,
+        ]
 
     def report(self) -> None:
-        gold = self.gold_and_edition()
-        folder, changes = publish(self.task_family, self.experiment, self.cache, note=gold)
-        results = format_results(read_results(self.experiment.scores, self.cache))
-        print(*filter(None, [results, changes, gold, folder]), sep="\n\n")
+        results, data = read_results(self.experiment.scores, self.cache), describe_data(self.experiment, self.cache)
+        papers, contest = list(self.paper_tables(results)), self.contest.tables(self.cache) if self.seeds > 1 else []
+        folder, changes = publish(self.task_family, self.experiment, self.cache, tables=[*papers, *contest], note=data)
+        before, after = ([format_table(*table) for table in tables] for tables in (papers, contest))
+        print(*filter(None, [*before, format_results(results), *after, changes, data, folder]), sep="\n\n")
+
+
+class RunTAC2015(Run):
+    systems: Any = luigi.Parameter(
+        default="lti1,lti1-unaveraged,lti2,lti2-recall,lti3,linear", description="With commas between them"
+    )
+
+    def paper_tables(self, results: Results) -> Iterable[PlainTable]:
+        return cmu_tables(results, self.experiment.evaluations_on(folds="2015 training", test="2015 evaluation"))
+
+
+class RunTAC2016(Run):
+    """Trains on all types, and scores the 18 of 2016 where the corpus uses TAC's."""
+
+    systems: Any = luigi.Parameter(default="illinois", description="With commas between them")
+    scored_types = TAC_2016_TYPES
+
+    def paper_tables(self, results: Results) -> Iterable[PlainTable]:
+        return illinois_tables(results, self.experiment.evaluations_on(test="2016 evaluation"))

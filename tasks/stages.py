@@ -6,6 +6,7 @@ import luigi
 
 from evaluation.experiment import format_results
 from pipeline.events import graph
+from pipeline.events.description import describe_data
 from pipeline.events.experiment import FOLDS
 from pipeline.events.publishing import read_results
 from pipeline.events.system import System
@@ -49,8 +50,11 @@ class Ingest(StageCommand):
 
 class Annotate(StageCommand):
     def stages(self, system: System) -> list[Stage]:
-        families = [self.family] if self.family else system.families
-        return [layer for corpus in self.experiment.corpora for layer in graph.layers(corpus, families).values()]
+        corpora = self.experiment.corpora
+        found = (
+            graph.layers(each, [self.family]) if self.family else graph.system_layers(each, system) for each in corpora
+        )
+        return [layer for layers in found for layer in layers.values()]
 
 
 class ExtractFeatures(StageCommand):
@@ -67,7 +71,7 @@ class Train(StageCommand):
     def stages(self, system: System) -> list[Stage]:
         experiment = self.experiment
         fold = None if self.fold is None else experiment.fold(self.fold)
-        trainings = list(graph.train(experiment.corpus, system, experiment.seed, fold).values())
+        trainings = list(experiment.trainings(system, fold).values())
         return trainings if fold else [*trainings, experiment.models[system.name]]
 
 
@@ -95,5 +99,10 @@ class Score(Decode):
 
     def report(self) -> None:
         scores = {system.name: self.scores(system) for system in self.experiment.systems}
-        print(format_results(read_results(scores, self.cache)), self.gold_and_edition(), sep="\n\n", end="\n\n")
+        print(
+            format_results(read_results(scores, self.cache)),
+            describe_data(self.experiment, self.cache),
+            sep="\n\n",
+            end="\n\n",
+        )
         super().report()

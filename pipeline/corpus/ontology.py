@@ -18,6 +18,11 @@ _TAC_SUBTYPES = {
     "Transaction": "Transaction Transfer-Money Transfer-Ownership",
 }
 TAC_TYPES = tuple(f"{kind}_{subtype}" for kind, subtypes in _TAC_SUBTYPES.items() for subtype in subtypes.split())
+_SUBTYPES_OF_2016 = (
+    "Attack Demonstrate Broadcast Contact Correspondence Meet Arrest-Jail Die Injure Artifact Transport-Artifact "
+    "Transport-Person Elect End-Position Start-Position Transaction Transfer-Money Transfer-Ownership"
+)
+TAC_2016_TYPES = tuple(name for name in TAC_TYPES if name.partition("_")[2] in _SUBTYPES_OF_2016.split())
 ACE_ONLY_TYPES = ("Contact_Phone-Write", "Movement_Transport")
 
 

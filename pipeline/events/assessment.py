@@ -13,6 +13,7 @@ import numpy as np
 from evaluation.scores import Scores
 from evaluation.significance import count_array
 from pipeline.corpus.document import Mention
+from pipeline.corpus.ontology import TAC_TYPES
 from pipeline.corpus.provenance import RELEASED_GOLD, TOKEN_TABLES
 from pipeline.corpus.tables import mentions_in
 from pipeline.corpus.tbf import format_tbf
@@ -29,16 +30,20 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
-def assess(out: Path, *, decoded: Mapping[str, Path], corpus: Path | None = None) -> None:
+def assess(
+    out: Path, *, decoded: Mapping[str, Path], corpus: Path | None = None, tac_types: list[str] | None = None
+) -> None:
     """Write `scores.json` as {fold: {condition: scores}}, and `pooled.json` with the scores by type and genre.
 
     Each condition gets a TBF file of all folds, and an array of their counts for the bootstrap.
     If `corpus` came with token-style gold, that is what the system is scored against, as it was in 2015.
+    If all the gold's types are TAC's, only `tac_types` are scored.
     """
     released = corpus if corpus and (corpus / RELEASED_GOLD).exists() else None
     scores: dict[str, dict[str, object]] = {fold: {} for fold in decoded}
     gold = {fold: read_decoded(folder, "gold") for fold, folder in decoded.items()}
     labels = {(m.type, m.realis) for part in gold.values() for found in part.values() for m in found}
+    scored = tac_types if {name for name, _ in labels} <= set(TAC_TYPES) else None
     pooled: dict[str, Scores] = {}
     for condition in CONDITIONS:
         predicted = {fold: read_decoded(folder, condition) for fold, folder in decoded.items()}
@@ -49,7 +54,9 @@ def assess(out: Path, *, decoded: Mapping[str, Path], corpus: Path | None = None
         for fold, found in predicted.items():
             submission = out / f"{condition}.tokens.tbf"
             folds.append(
-                score_as_in_2015(released, found, submission) if released else score_mentions(gold[fold], found)
+                score_as_in_2015(released, found, submission)
+                if released
+                else score_mentions(gold[fold], found, types=scored)
             )
             scores[fold][condition] = folds[-1].to_json()
         pooled[condition] = Scores(_together(each.documents for each in folds), rules=folds[0].rules)
@@ -57,7 +64,8 @@ def assess(out: Path, *, decoded: Mapping[str, Path], corpus: Path | None = None
     write_text(out / "scores.json", json.dumps(scores))
     names = {pooled["end_to_end"].rules.edition.spelling(name): name for name in sorted(name for name, _ in labels)}
     types = {names.get(name, name): counts for name, counts in pooled["end_to_end"].per_type.items()}
-    write_text(out / "pooled.json", json.dumps({"types": types, "genres": _by_genre(pooled, decoded.values())}))
+    genres = _by_genre(pooled, decoded.values())
+    write_text(out / "pooled.json", json.dumps({"types": types, "genres": genres, "scored_types": scored}))
 
 
 def _together(folds: Iterable[Mapping[str, T]]) -> dict[str, T]:

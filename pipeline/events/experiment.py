@@ -23,6 +23,8 @@ class Experiment:
     folds: int = 5
     seed: int = 0
     repeat: int = 0  # added to the seed of training, so that repeats keep the folds
+    extra_corpus: Stage | None = None  # for the systems that are marked `extra`
+    tac_types: Sequence[str] = ()  # the types to score where the corpus has TAC's; none is all
     started: float = field(default_factory=time.time)  # a stage that ended earlier came from the cache
 
     def __post_init__(self) -> None:
@@ -33,45 +35,62 @@ class Experiment:
     def corpora(self) -> list[Stage]:
         return [self.corpus, self.test_corpus] if self.test_corpus else [self.corpus]
 
+    @property
+    def merged(self) -> Stage | None:
+        return self.extra_corpus and graph.merged(self.corpus, self.extra_corpus, self.test_corpus)
+
     @cached_property
     def checks(self) -> list[Stage]:
         """The quick stages that find a user's mistakes, and so come before all the others."""
-        return [*self.corpora, graph.split(self.corpus, self.folds, self.seed)]
+        return [*self.corpora, graph.split(self.corpus, self.folds, self.seed), *filter(None, [self.merged])]
 
     def fold(self, number: int) -> graph.Fold:
         if not 1 <= number <= self.folds:
             raise SluiceError(f"There is no fold {number}: they are numbered from 1 to {self.folds}.")
         return graph.Fold(graph.split(self.corpus, self.folds, self.seed), number)
 
+    def training_corpus(self, system: System) -> Stage:
+        """The folds always follow from `corpus` alone, so an extra document is in none and is never scored."""
+        return self.merged if system.extra and self.merged else self.corpus
+
+    def trainings(self, system: System, fold: graph.Fold | None = None) -> dict[str, Stage]:
+        return graph.train(self.training_corpus(system), system, self.seed + self.repeat, fold)
+
     def decodings(self, system: System) -> dict[str, dict[str, Stage]]:
         """The decode stages of each evaluation: one for each of the folds, and one for the test corpus."""
         found = {}
         if folds := [self.fold(number) for number in range(1, self.folds + 1)]:
             found[FOLDS] = {
-                str(fold.number): graph.decode(
-                    self.corpus, system, graph.train(self.corpus, system, self.seed + self.repeat, fold), fold
-                )
-                for fold in folds
+                str(f.number): graph.decode(self.corpus, system, self.trainings(system, f), f) for f in folds
             }
         if self.test_corpus:
-            found[TEST] = {
-                TEST: graph.decode(self.test_corpus, system, graph.train(self.corpus, system, self.seed + self.repeat))
-            }
+            found[TEST] = {TEST: graph.decode(self.test_corpus, system, self.trainings(system))}
         return found
+
+    def evaluations_on(self, **data: str) -> set[str]:
+        """Those of `folds` and `test` whose corpus is the part of an LDC release that is named for it."""
+        corpora = {FOLDS: self.corpus, TEST: self.test_corpus}
+        return {
+            name for name, part in data.items() if (found := corpora[name]) and part in found.settings.get("layout", "")
+        }
 
     @cached_property
     def scores(self) -> dict[str, dict[str, Stage]]:
         """The score stage of each system and evaluation."""
         return {
             system.name: {
-                name: graph.score(f"{system.name} {name}", decoded) for name, decoded in self.decodings(system).items()
+                name: graph.score(f"{system.name} {name}", decoded, self.tac_types)
+                for name, decoded in self.decodings(system).items()
             }
             for system in self.systems
         }
 
     @cached_property
     def models(self) -> dict[str, Stage]:
-        return {system.name: graph.model(self.corpus, system, self.seed + self.repeat) for system in self.systems}
+        return {
+            system.name: graph.model(self.training_corpus(system), system, self.seed + self.repeat)
+            for system in self.systems
+        }
 
     @property
     def score_stages(self) -> list[Stage]:

@@ -1,6 +1,6 @@
 """The graph of the event systems, declared once: features -> train -> decode -> score, and model -> extract."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -132,13 +132,12 @@ def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold 
     )
 
 
-def score(label: str, decoded: dict[str, Stage]) -> Stage:
-    """A corpus that is decoded whole may bring the gold that was released with it."""
-    first = next(iter(decoded.values()))
-    inputs: dict[str, Any] = {"decoded": decoded} | (
-        {} if "folds" in first.inputs else {"corpus": first.inputs["corpus"]}
-    )
-    return Stage("score", label, "pipeline.events.assessment:assess", inputs)
+def score(label: str, decoded: dict[str, Stage], tac_types: Sequence[str] = ()) -> Stage:
+    """A corpus that is decoded whole may bring the gold that was released with it, whose scorer has no type list."""
+    first, inputs = next(iter(decoded.values())), dict[str, Any](decoded=decoded)
+    if "folds" not in first.inputs and not tac_types:
+        inputs["corpus"] = first.inputs["corpus"]
+    return Stage("score", label, "pipeline.events.assessment:assess", inputs, {"tac_types": list(tac_types) or None})
 
 
 def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) -> Stage:

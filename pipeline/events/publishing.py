@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from evaluation.experiment import Results, summarise
 from evaluation.html.content import Section, Table
+from evaluation.papers import PlainTable
 from evaluation.tables import format_table
 from pipeline.events.experiment import Experiment
 from pipeline.reports.graph import reviews
@@ -15,9 +16,6 @@ from pipeline.reports.writing import run_folder, write_report
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.files import atomic, remove, write_text
 from pipeline.runtime.stage import Stage
-
-PlainTable = tuple[str, Sequence[str], Sequence[Sequence[object]]]
-"""A title, a header and rows."""
 
 
 def read_results(scores: Mapping[str, Mapping[str, Stage]], cache: Cache) -> Results:

@@ -34,7 +34,7 @@ def _weights(counts: np.ndarray, target: np.ndarray) -> np.ndarray:
     """How often to take each sentence, by iterative proportional fitting, since one may hold several types."""
     shared = target * counts.any(axis=0)
     wanted = shared / max(shared.sum(), 1) * counts.sum()
-    weights = 1.0 * ~counts[:, shared == 0].any(axis=1)
+    weights = np.where(counts[:, shared == 0].any(axis=1), 0.0, 1.0)
     for _ in range(ROUNDS):
         ratios = np.log(np.maximum(wanted, 1e-9) / np.maximum(weights @ counts, 1e-9))
         weights *= np.exp(counts @ ratios / counts.sum(axis=1))

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import stdev
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from evaluation.experiment import HEADLINES
+from evaluation.papers import PlainTable
 from pipeline.errors import SluiceError, unknown
 from pipeline.events import graph
 from pipeline.events.experiment import Experiment
@@ -23,20 +25,7 @@ OWN_MEASURE = {
     "realis": ("realis", "F1 on gold nuggets"),
     "hoppers": ("coref_average", "average F1 on gold nuggets"),
 }
-MEASURES = {
-    "Type": ("end_to_end", "type"),
-    "All": ("end_to_end", "all"),
-    "Realis on gold": ("realis_on_gold", "realis"),
-    "Hoppers on gold": ("hoppers_on_gold", "coref_average"),
-    "Hoppers": ("end_to_end", "coref_average"),
-}
 INTERVAL = ("95% from", "to", "p")
-
-
-class Table(NamedTuple):
-    title: str
-    header: Sequence[str]
-    rows: list[list[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +72,7 @@ class Ablation(Study):
                         ]
         return stages
 
-    def tables(self, cache: Cache) -> list[Table]:
+    def tables(self, cache: Cache) -> list[PlainTable]:
         rows: dict[tuple[str, str, float], list[list[Any]]] = {}
         for (system, decision, family), stages in self.counts.items():
             if family:
@@ -92,7 +81,7 @@ class Ablation(Study):
                 )
                 rows.setdefault((system, decision, found.b), []).append([family, found.a, *_interval(found)])
         return [
-            Table(
+            (
                 f"{system}, {decision}: {OWN_MEASURE[decision][1]} is {whole:.2f} ({self.scope})",
                 ["Without", "F1", "Loss", *INTERVAL],
                 sorted(families, key=lambda row: -row[2]),
@@ -104,22 +93,23 @@ class Ablation(Study):
 class Contest(Study):
     @cached_property
     def counts(self) -> dict[str, list[Stage]]:
-        def count(experiment: Experiment, system: System) -> Stage:
-            decoded = next(iter(experiment.decodings(system).values()))
-            return Stage("count", system.name, "pipeline.events.trials:count_system", {"decoded": decoded})
+        """Each system's score stage for each seed."""
+        repeats = [self.experiment, *self.repeats[1:]]
+        return {name: [next(iter(each.scores[name].values())) for each in repeats] for name in self.experiment.scores}
 
-        return {system.name: [count(each, system) for each in self.repeats] for system in self.experiment.systems}
-
-    def tables(self, cache: Cache) -> list[Table]:
+    def tables(self, cache: Cache) -> list[PlainTable]:
         first, base = next(iter(self.counts.items()))
         rows = []
-        for title, measure in MEASURES.items():
+        for headline in HEADLINES.values():
+            measure = (headline.condition, headline.measure)
+            if not (cache.path(base[0]) / f"{headline.condition}.npy").exists():  # the gold has no realis
+                continue
             for system, stages in self.counts.items():
                 found = _difference(cache, base, stages, *measure)
                 by_seed = [_difference(cache, [stage], [stage], *measure, samples=1).b for stage in stages]
                 gain = _interval(found) if system != first else [None] * 4
-                rows.append([f"{title}, {system}", found.b, stdev(by_seed) if by_seed[1:] else None, *gain])
-        return [Table(f"Each system against {first} ({self.scope})", ["F1", "Mean", "SD", "Gain", *INTERVAL], rows)]
+                rows.append([f"{headline.title}, {system}", found.b, stdev(by_seed) if by_seed[1:] else None, *gain])
+        return [(f"Each system against {first} ({self.scope})", ["F1", "Mean", "SD", "Gain", *INTERVAL], rows)]
 
 
 def _count_decision(experiment: Experiment, system: System, decision: str) -> Stage:

@@ -1,4 +1,4 @@
-"""The count stages: what the bootstrap needs to tell two variants of a system apart."""
+"""The count stage of an ablation: what the bootstrap needs to tell two variants of a decision apart."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,10 +8,8 @@ import numpy as np
 from evaluation.significance import count_array
 from features import Tokens
 from pipeline.annotation.reading import read_tokens
-from pipeline.corpus.document import Mention
 from pipeline.corpus.tables import documents_in, mentions_in
 from pipeline.events.alignment import Found, in_text_order
-from pipeline.events.assessment import CONDITIONS, read_decoded
 from pipeline.events.examples import METHOD_COLUMNS, Question
 from pipeline.events.extraction import read_matrix
 from pipeline.events.extractor import by_document, decide
@@ -20,17 +18,6 @@ from pipeline.events.hoppers.labels import edges_of
 from pipeline.events.scoring import score_mentions
 from pipeline.events.weights import Weights
 from pipeline.runtime.parquet import read_table
-
-
-def count_system(out: Path, *, decoded: Mapping[str, Path]) -> None:
-    """The counts of all folds under each condition."""
-
-    def pooled(name: str) -> dict[str, list[Mention]]:
-        return {key: value for folder in decoded.values() for key, value in read_decoded(folder, name).items()}
-
-    gold = pooled("gold")
-    for condition in CONDITIONS:
-        np.save(out / f"{condition}.npy", count_array(score_mentions(gold, pooled(condition))))
 
 
 def count_decision(
@@ -43,7 +30,7 @@ def count_decision(
     weights: Mapping[str, Path],
     folds: Path | None = None,
 ) -> None:
-    """The counts of one decision, given gold for those before it. A fold is rows of `matrix`, so nothing is extracted."""
+    """The decisions before this one are gold. A fold is rows of `matrix`, so no feature is extracted."""
     texts = {document.id: document.text for document in documents_in(read_table(corpus / "documents"))}
     gold, tokens, features = (
         mentions_in(read_table(corpus / "mentions"), texts),

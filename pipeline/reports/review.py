@@ -81,4 +81,6 @@ def _labels(weights: Weights) -> list[Sequence[str]]:
     """The types or the realis that each column of weights stands for."""
     if "realis" in weights.facts:
         return [[value] for value in weights.facts["realis"]]
-    return [[NO_NUGGET], *(types for types in weights.facts.get("types", ()) for _ in ("begins", "continues"))]
+    if "predicate_types" in weights.facts:
+        return [[NO_NUGGET], *weights.facts["predicate_types"]]
+    return [[NO_NUGGET], *(types for types in weights.facts["types"] for _ in ("begins", "continues"))]
