@@ -85,3 +85,22 @@ def test_learns_labels_that_only_transitions_tell():
 def test_refuses_a_context_without_transitions():
     with pytest.raises(ValueError, match="do not fit"):
         viterbi(np.zeros((1, 2)), np.zeros((1, 3, 2)), np.array([[0, 1]]), np.array([1]))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_aggressive_step_puts_the_gold_ahead_by_the_root_of_its_errors(seed):
+    features, labels, sequences, contexts = problem(seed, n_sequences=1, longest=6)
+    crf = Crf(epochs=1, aggressive=True, averaged=False).fit(features, labels, sequences, contexts)
+    scores = features[:, crf.columns_] @ crf.weights_
+
+    def total(path):
+        return scores[range(len(path)), path].sum() + crf.transitions_[contexts, [3, *path[:-1]], path].sum()
+
+    first_guess = np.zeros_like(labels)  # all weights start at zero, and ties go to the lowest label
+    assert total(labels) - total(first_guess) == pytest.approx(np.count_nonzero(labels) ** 0.5, abs=1e-4)
+
+
+def test_each_sequence_learns_its_own_reading():
+    features, readings = sparse.csr_array(np.eye(2, dtype=np.float32)), np.array([[1, 1], [2, 2]])
+    crf = Crf().fit(features, readings, np.array([[0, 1, 0], [1, 2, 1]]), np.zeros(2, int))
+    assert crf.predict(features, np.array([[0, 1], [1, 2]]), np.zeros(2, int)).tolist() == [1, 2]
