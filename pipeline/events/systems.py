@@ -62,7 +62,7 @@ _ILLINOIS_FAMILIES = (
     "concepts",
     "brown",
 )
-_EVENT_PAIRS = ("nugget_pairs", "label_match", "argument_pairs", "entity_pairs", "discourse", "relatedness")
+_EVENT_PAIRS = ("nugget_pairs", "label_match", "argument_pairs", "entity_pairs", "discourse", "concept_match", "shared_entities")
 
 ILLINOIS = System(
     "illinois",
