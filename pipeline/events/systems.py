@@ -62,7 +62,15 @@ _ILLINOIS_FAMILIES = (
     "concepts",
     "brown",
 )
-_EVENT_PAIRS = ("nugget_pairs", "label_match", "argument_pairs", "entity_pairs", "discourse", "concept_match", "shared_entities")
+_EVENT_PAIRS = (
+    "nugget_pairs",
+    "label_match",
+    "argument_pairs",
+    "entity_pairs",
+    "discourse",
+    "concept_match",
+    "shared_entities",
+)
 
 ILLINOIS = System(
     "illinois",
@@ -75,14 +83,14 @@ ILLINOIS = System(
 
 _WIDE_CONTEXT = ("window", *_PARSE, "collocations", "attachments", "nearby_words", "topic")
 _MENTION = ("mention_type", "mention_words", "mention_place")
-_MARGIN_CRF = {"margin": 200.0, "miss_margin": 600.0, "share_type": 0.5, "share_parent": 0.0, "share_place": 0.25}
+_MARGIN_CRF = {"margin": 200.0, "miss_margin": 550.0, "share_type": 0.5, "share_parent": 0.0, "share_place": 0.25}
 
 LINEAR = System(
     "linear",
     {
         "nuggets": Decision(
             "crf",
-            (*_WIDE_CONTEXT, "trigger_word", "spelling", "synonyms", "word_classes"),
+            (*_WIDE_CONTEXT, "trigger_word", "spelling", "synonyms", "word_classes", "hierarchy", "concepts"),
             {"epochs": 10, "tag_transitions": False, **_MARGIN_CRF},
         ),
         "realis": Decision(
@@ -90,7 +98,7 @@ LINEAR = System(
         ),
         "hoppers": Decision(
             "tree",
-            (*_TRIGGER_PAIRS, *_MENTION, "agreement", "context_match"),
+            (*_TRIGGER_PAIRS, *_MENTION, "agreement", "context_match", "string_match", "vector_match", "concept_match"),
             _CMU_TREE | {"epochs": 6, "margin": 1.0, "runs": 5},
         ),
     },
