@@ -12,6 +12,7 @@ from numba import njit
 from scipy import sparse
 
 from features.columns import ranges
+from features.declaration import Feature
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,10 @@ class FeatureMatrix:
         """From the rows and ids that families extracted."""
         rows, ids = zip((np.empty(0, np.int32), np.empty(0, np.uint64)), *features, strict=True)
         return cls(*_compress(size, np.concatenate(rows), np.concatenate(ids)))
+
+    @classmethod
+    def from_features(cls, size: int, features: Iterable[Feature]) -> FeatureMatrix:
+        return cls.of(size, ((each.rows.astype(np.int32), each.ids()) for each in features))
 
     @classmethod
     def stack(cls, parts: list[FeatureMatrix]) -> FeatureMatrix:

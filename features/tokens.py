@@ -195,9 +195,10 @@ def _convert(array: pa.Array) -> Column | Lists | np.ndarray:
         sizes = pc.list_value_length(array).fill_null(0).to_numpy()
         return Lists(np.concatenate([[0], sizes, [0]]).cumsum(), _convert(array.flatten()))
     if pa.types.is_dictionary(array.type):
-        strings = [*array.dictionary.to_pylist(), ""]
+        strings = array.dictionary.to_pylist()
         if pa.types.is_binary(array.type.value_type):  # packed vectors, as strings so that any column's methods work
-            strings[:-1] = [packed.decode("latin-1") for packed in strings[:-1]]
+            strings = [packed.decode("latin-1") for packed in strings]
+        strings.append("")
         codes = array.indices.fill_null(len(strings) - 1).to_numpy()
         return Column(np.append(codes, len(strings) - 1), Vocabulary(strings))
     values = array.to_numpy(zero_copy_only=False)

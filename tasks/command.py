@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import luigi
 
@@ -24,9 +24,7 @@ class NumberParameter(luigi.OptionalIntParameter):
         try:
             return int(text)
         except ValueError:
-            raise SluiceError(
-                f'"{text}" is not a whole number, which --folds, --fold, --seed and --seeds take.'
-            ) from None
+            raise SluiceError(f'"{text}" is not a whole number, which that option takes.') from None
 
 
 def optional(help: str) -> Any:
@@ -97,7 +95,7 @@ class ExperimentCommand(Command):
     folds: Any = NumberParameter(default=5, description="0 skips cross-validation")
     seed: Any = NumberParameter(default=0, description="For the folds and the order of training")
 
-    scored_types: Sequence[str] = ()
+    scored_types: ClassVar[Sequence[str]] = ()
 
     def system_names(self) -> str:
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """Sluice's sections of `luigi.cfg`. A key that nothing reads is refused."""
 
 import configparser
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +11,7 @@ import luigi
 from pipeline.errors import SluiceError, unknown
 from pipeline.events.system import System
 from pipeline.events.variants import resolve_system
+from pipeline.lexicons.choice import SETTINGS
 
 
 def config_files() -> list[Path]:
@@ -46,7 +48,15 @@ def check_keys(section: str, keys: Iterable[str], allowed: Iterable[str]) -> Non
 def configured_system(name: str) -> System:
     """A built-in system, or one that a section `[system.NAME]` defines. Its families may lie beside the file."""
     sys.path += [folder for path in config_files() if (folder := str(path.parent)) not in sys.path]
+    _choose_lexicons()
     return resolve_system(name, {name.lower(): keys for name, keys in sections("system").items()})
+
+
+def _choose_lexicons() -> None:
+    """`[lexicons]` sets the variables that both front ends read, where the environment has not."""
+    check_keys("lexicons", keys := own_keys("lexicons"), SETTINGS)
+    for key in keys:
+        os.environ.setdefault(SETTINGS[key], luigi.configuration.get_config().get("lexicons", key))
 
 
 def _files() -> str:

@@ -11,9 +11,11 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from pipeline.annotation.layers import layer
+from pipeline.corpora import in_notation
 from pipeline.corpus.sample import SAMPLE, expand_sample
 from pipeline.reports.writing import REPORT
-from pipeline.runtime.cache import RECORD
+from pipeline.runtime.cache import RECORD, Cache
 from pipeline.runtime.files import PARTIAL
 from pipeline.runtime.ledger import LEDGER
 from pipeline.runtime.shadowing import PACKAGES
@@ -82,6 +84,21 @@ def write_corpus():
         return folder
 
     return write_corpus
+
+
+@pytest.fixture(scope="session")
+def annotate(tmp_path_factory):
+    """Annotate texts in the sample's notation, and give the folders of the corpus and of each named layer."""
+
+    def annotate(texts, *names):
+        folder = tmp_path_factory.mktemp("texts")
+        for name, text in texts.items():
+            (folder / f"{name}.txt").write_text(text)
+        cache, corpus = Cache(tmp_path_factory.mktemp("cache")), in_notation(folder)
+        cache.build_all(*(layer(corpus, name) for name in names))
+        return cache.path(corpus), {name: cache.path(layer(corpus, name)) for name in names}
+
+    return annotate
 
 
 @pytest.fixture(scope="session")

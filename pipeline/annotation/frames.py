@@ -9,7 +9,7 @@ import pyarrow as pa
 from pipeline.annotation.reading import read_tokens
 from pipeline.frames.evidence import COLUMNS
 from pipeline.frames.parser import FrameParser
-from pipeline.runtime.parquet import LABEL
+from pipeline.runtime.parquet import LABEL, labels_of
 
 SCHEMA = pa.schema(
     {
@@ -33,15 +33,11 @@ def annotate(*, syntax: Path, lexicon: Path, weights: Path) -> pa.Table:
     owners = targets.index[which]
     offsets = pa.array(np.searchsorted(owners, np.arange(len(tokens) + 1)), pa.int32())
     columns = {
-        "frame": _labels(frames, [*parser.frames, ""]),
+        "frame": labels_of(frames, [*parser.frames, ""]),
         "frame_arguments": pa.ListArray.from_arrays(offsets, pa.array(heads - owners, pa.int32())),
-        "frame_roles": pa.ListArray.from_arrays(offsets, _labels(roles, parser.roles)),
+        "frame_roles": pa.ListArray.from_arrays(offsets, labels_of(roles, parser.roles)),
     }
     return pa.table(columns, SCHEMA)
-
-
-def _labels(codes: np.ndarray, strings: list[str]) -> pa.DictionaryArray:
-    return pa.DictionaryArray.from_arrays(codes.astype(np.int32), pa.array(strings, pa.string()))
 
 
 _load = cache(FrameParser.load)

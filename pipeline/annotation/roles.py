@@ -1,6 +1,5 @@
 """Predicates with their PropBank rolesets, and the heads and roles of their arguments."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import pyarrow as pa
 from pipeline.annotation.reading import read_tokens
 from pipeline.roles.evidence import COLUMNS
 from pipeline.roles.labeller import Labeller
-from pipeline.runtime.parquet import LABEL
+from pipeline.runtime.parquet import LABEL, labels_of
 
 SCHEMA = pa.schema(
     {
@@ -31,15 +30,13 @@ def annotate(*, syntax: Path, lexicon: Path, weights: Path) -> pa.Table:
     codes[found.predicates] = found.rolesets.codes
     offsets = pa.array(np.searchsorted(found.owners, np.arange(len(tokens) + 1)), pa.int32())
     columns = {
-        "roleset": _labels(codes, [*names, ""]),
+        "roleset": labels_of(codes, [*names, ""]),
         "arguments": pa.ListArray.from_arrays(offsets, pa.array(found.heads - found.owners, pa.int32())),
-        "argument_roles": pa.ListArray.from_arrays(offsets, _labels(found.roles.codes, found.roles.vocabulary.strings)),
+        "argument_roles": pa.ListArray.from_arrays(
+            offsets, labels_of(found.roles.codes, found.roles.vocabulary.strings)
+        ),
     }
     return pa.table(columns, SCHEMA)
-
-
-def _labels(codes: np.ndarray, strings: Sequence[str]) -> pa.DictionaryArray:
-    return pa.DictionaryArray.from_arrays(codes.astype(np.int32), pa.array(strings, pa.string()))
 
 
 _load = cache(Labeller.load)

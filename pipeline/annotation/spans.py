@@ -15,8 +15,8 @@ def covering(
     """The first token that each span touches, and the one after its last."""
     numbers = {name: n for n, name in enumerate(tokens.at(tokens.table.document_bounds[:-1]).doc_id.to_list())}
     documents = np.array([numbers.get(name, len(numbers)) for name in doc_ids], np.int64) << 32
-    starts = np.searchsorted(tokens.document << 32 | tokens.end, documents + begins, side="right")
-    return starts, np.searchsorted(tokens.document << 32 | tokens.begin, documents + ends)
+    starts = np.searchsorted(tokens.document << 32 | tokens.end, documents + np.array(begins, np.int64), side="right")
+    return starts, np.searchsorted(tokens.document << 32 | tokens.begin, documents + np.array(ends, np.int64))
 
 
 def heads_of(tokens: Tokens, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import pyarrow as pa
 from features import Column, Mentions, Tokens
 from features.mentions import Edges, MentionTable
 from features.tokens import NONE
+from pipeline.annotation.spans import covering
 from pipeline.corpus.document import Mention
 from pipeline.corpus.tables import mentions_in
 
@@ -30,18 +31,14 @@ def gold_in(table: pa.Table) -> Found:
 
 def align(tokens: Tokens, found: Found) -> Mentions:
     """Each mention covers every token that it overlaps, and any between its pieces."""
-    bounds = tokens.table.document_bounds
-    numbers = {doc_id: number for number, doc_id in enumerate(tokens.at(bounds[:-1]).doc_id.to_list())}
-    documents = np.array([numbers.get(doc_id, len(numbers)) for doc_id, _ in found], np.int64) << 32
-    begins = np.array([min(begin for begin, _ in mention.spans) for _, mention in found], np.int64)
-    ends = np.array([max(end for _, end in mention.spans) for _, mention in found], np.int64)
-    first = np.searchsorted(tokens.document << 32 | tokens.end, documents | begins, side="right")
-    last = np.searchsorted(tokens.document << 32 | tokens.begin, documents | ends) - 1
+    begins = [min(begin for begin, _ in mention.spans) for _, mention in found]
+    ends = [max(end for _, end in mention.spans) for _, mention in found]
+    first, stop = covering(tokens, [doc_id for doc_id, _ in found], begins, ends)
     table = MentionTable(
         tokens,
         document=Column.of([doc_id for doc_id, _ in found]).codes,
-        first=np.where(first <= last, first, NONE),
-        last=np.where(first <= last, last, NONE),
+        first=np.where(first < stop, first, NONE),
+        last=np.where(first < stop, stop - 1, NONE),
         type=Column.of([mention.type for _, mention in found]),
         realis=Column.of([mention.realis or "" for _, mention in found]),
     )

@@ -12,6 +12,7 @@ from pipeline.errors import FileError, SluiceError
 from pipeline.events.manifest import MANIFEST, read_manifest
 from pipeline.events.system import DECISIONS, Decision, System, method_module
 from pipeline.families import identity_of, load_family
+from pipeline.runtime.digests import file_digest
 from pipeline.runtime.stage import Files, Shards, Stage
 
 PROBE = Path(__file__).with_name("probe")
@@ -166,7 +167,7 @@ def extract(documents: Stage, folder: Path) -> Stage:
     system = System.from_json(manifest["system"])
     if missing := sorted(set(manifest["resources"]) - set(_resources(system))):
         raise FileError(
-            folder, f"was trained with {', '.join(missing)}, which this release does not use. Train it again."
+            folder, f"was trained with {', '.join(missing)}, and another is in use now. Restore it, or train again."
         )
     files = Files(folder, [folder / MANIFEST])  # which holds the checksums of the rest
     inputs: dict[str, Any] = {
@@ -181,7 +182,9 @@ def extract(documents: Stage, folder: Path) -> Stage:
 
 
 def _resources(system: System) -> list[str]:
-    return sorted(resources_of(system_layers(in_notation(PROBE), system)))
+    """What a model's features rest on besides code: what the layers read, and its families' own files."""
+    files = (f"{name} {file_digest(path)}" for name, path in identity_of(system.families)["reads"].items())
+    return sorted([*resources_of(system_layers(in_notation(PROBE), system)), *files])
 
 
 def _shards(stages: dict[str, Stage]) -> dict[str, Shards]:

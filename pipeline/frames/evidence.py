@@ -1,19 +1,14 @@
 """The features that choose a frame and its roles. An edit here needs the weights to be rebuilt."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from features import Column, Feature, Tokens, feature
 from features.arguments import Candidates, path_features, voice
-from features.matrix import FeatureMatrix
 from pipeline.frames.lexicon import word_class
 
 COLUMNS = ("word", "lemma", "tag", "head", "relation", "supersense")
-
-
-def matrix(size: int, features: Iterable[Feature]) -> FeatureMatrix:
-    return FeatureMatrix.of(size, ((each.rows.astype(np.int32), each.ids()) for each in features))
 
 
 def frame_features(targets: Tokens, phrase: Column, is_example: np.ndarray) -> Iterator[Feature]:

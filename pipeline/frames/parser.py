@@ -65,12 +65,12 @@ class FrameParser:
 
     def ask_frames(self, targets: Tokens, options: Options, is_example: np.ndarray) -> Question:
         features = evidence.frame_features(targets, options.phrase.take(targets.index), is_example)
-        return evidence.matrix(len(targets), features), options.menus._replace(menu=targets.index)
+        return FeatureMatrix.from_features(len(targets), features), options.menus._replace(menu=targets.index)
 
     def ask_roles(self, candidates: Candidates, frames: np.ndarray, is_example: np.ndarray) -> Question:
         frame = Column(frames[candidates.which], Vocabulary(self.frames))
         features = evidence.role_features(candidates, frame, is_example[candidates.which])
-        return evidence.matrix(len(candidates), features), Menus.of(self.frame_roles, frame.codes)
+        return FeatureMatrix.from_features(len(candidates), features), Menus.of(self.frame_roles, frame.codes)
 
     def save(self, folder: Path) -> None:
         facts = vars(self) | {"lexicon": self.lexicon.entries}

@@ -1,18 +1,11 @@
 """The features of the labeller's three decisions. An edit here needs the weights to be rebuilt."""
 
-from collections.abc import Iterable, Iterator
-
-import numpy as np
+from collections.abc import Iterator
 
 from features import Column, Feature, Tokens, feature
 from features.arguments import Candidates, path_features, voice
-from features.matrix import FeatureMatrix
 
 COLUMNS = ("word", "lemma", "tag", "head", "relation", "supersense")
-
-
-def matrix(size: int, features: Iterable[Feature]) -> FeatureMatrix:
-    return FeatureMatrix.of(size, ((each.rows.astype(np.int32), each.ids()) for each in features))
 
 
 def predicate_features(words: Tokens, listing: Column) -> Iterator[Feature]:

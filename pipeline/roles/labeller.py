@@ -57,19 +57,19 @@ class Labeller:
 
     def ask_predicates(self, words: Tokens) -> Question:
         features = evidence.predicate_features(words, words.lemma.map(lambda lemma: self.listings.get(lemma, "")))
-        return evidence.matrix(len(words), features), Menus.of([[0, 1]], np.zeros(len(words)))
+        return FeatureMatrix.from_features(len(words), features), Menus.of([[0, 1]], np.zeros(len(words)))
 
     def ask_senses(self, predicates: Tokens, entries: Column) -> Question:
         menus = [range(len(self.inventory.rolesets(entry))) for entry in entries.vocabulary.strings]
         features = evidence.sense_features(predicates, entries)
-        return evidence.matrix(len(predicates), features), Menus.of(menus, entries.codes)
+        return FeatureMatrix.from_features(len(predicates), features), Menus.of(menus, entries.codes)
 
     def ask_roles(self, candidates: Candidates, rolesets: Column) -> Question:
         signatures = rolesets.map(lambda name: self.inventory.signatures.get(name, TRANSITIVE))
         classes = rolesets.map(lambda name: self.inventory.verb_classes.get(name, ""))
         columns = (column.take(candidates.which) for column in (rolesets, signatures, classes))
         menus = Menus.of(list(self.paths.values()), np.searchsorted(self._path_hashes(), candidates.path))
-        return evidence.matrix(len(candidates), evidence.role_features(candidates, *columns)), menus
+        return FeatureMatrix.from_features(len(candidates), evidence.role_features(candidates, *columns)), menus
 
     def save(self, folder: Path) -> None:
         facts = {"inventory": vars(self.inventory), "listings": self.listings, "roles": self.roles, "paths": self.paths}

@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 LABEL = pa.dictionary(pa.int32(), pa.string())
 """The type of a column whose strings repeat."""
 DICTIONARY_BYTES = 2**28  # past its limit, 1 MB by default, Parquet would store each token's vector anew
+
+
+def labels_of(codes: np.ndarray, strings: Sequence[str]) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(codes.astype(np.int32), pa.array(strings, pa.string()))
 
 
 def write_table(path: Path, table: pa.Table) -> None:

@@ -1,11 +1,8 @@
 import pytest
 
-from pipeline.annotation.layers import COLUMNS, layer
+from pipeline.annotation.layers import COLUMNS
 from pipeline.annotation.reading import read_tokens
-from pipeline.corpora import in_notation
-from pipeline.corpus.tables import documents_in
 from pipeline.events.alignment import gold_in
-from pipeline.runtime.cache import Cache
 from pipeline.runtime.parquet import read_table
 
 ALL_COLUMNS = [column for names in COLUMNS.values() for column in names]
@@ -19,18 +16,12 @@ TEXTS = {
 
 
 @pytest.fixture(scope="package")
-def annotated(tmp_path_factory):
+def annotated(annotate):
     """Gives the tokens and gold mentions of the texts, or of some of them."""
-    folder = tmp_path_factory.mktemp("texts")
-    for name, text in TEXTS.items():
-        (folder / f"{name}.txt").write_text(text)
-    cache, corpus = Cache(tmp_path_factory.mktemp("cache")), in_notation(folder)
-    layers = {name: layer(corpus, name) for name in COLUMNS}
-    cache.build_all(*layers.values())
-    assert len(documents_in(read_table(cache.path(corpus) / "documents"))) == len(TEXTS)
+    corpus, layers = annotate(TEXTS, *COLUMNS)
 
     def read(columns=ALL_COLUMNS, doc_ids=tuple(TEXTS)):
-        tokens = read_tokens({name: cache.path(stage) for name, stage in layers.items()}, columns, doc_ids)
-        return tokens, [row for row in gold_in(read_table(cache.path(corpus) / "mentions")) if row[0] in doc_ids]
+        tokens = read_tokens(layers, columns, doc_ids)
+        return tokens, [row for row in gold_in(read_table(corpus / "mentions")) if row[0] in doc_ids]
 
     return read

@@ -56,11 +56,14 @@ def test_an_empty_document_alone_has_no_events(trained):
     assert (document.id, document.mentions) == ("empty", ())
 
 
-def test_a_result_that_cannot_be_written_leaves_no_text(trained, tmp_path):
-    (tmp_path / "out.tbf").mkdir()
-    with pytest.raises(OSError, match=r"out\.tbf'$"):
+def test_a_result_that_cannot_be_written_leaves_no_text(trained, tmp_path, monkeypatch):
+    def disk_is_full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("pipeline.corpus.writing.write_text", disk_is_full)
+    with pytest.raises(OSError, match="No space"):
         sluice.extract(trained.corpus / "source/empty.txt", model=trained.model, out=tmp_path / "out.tbf")
-    assert [path.name for path in tmp_path.iterdir()] == ["out.tbf"]
+    assert not list(tmp_path.iterdir())
 
 
 def test_training_replaces_an_earlier_model(trained, contents, tmp_path):

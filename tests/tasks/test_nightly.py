@@ -16,7 +16,7 @@ from pipeline.runtime.resources import SETTING, resource_folder
 DOCS = (Path(__file__).parents[2] / "docs" / "nightly.md").read_text()
 CONFIG = "[suite.small]\ncorpus = corpus\nsystems = linear\nfolds = 2\n"
 EMPTY_FAMILY = ("features/token/synonyms.py", '"""\n    yield', '"""\n    return\n    yield')
-OFF_BY_ONE = ("pipeline/events/nuggets.py", "last.end.tolist()", "(last.end - 1).tolist()")
+OFF_BY_ONE = ("pipeline/events/nuggets/labels.py", "tokens.end[last].tolist()", "(tokens.end[last] - 1).tolist()")
 
 
 @pytest.fixture(scope="session")
@@ -108,7 +108,7 @@ def test_the_workflow_passes_on_one_fresh_checkout_and_names_the_decoder_on_the_
     assert "changed" not in result.stdout.lower()
     plant(checkout, *OFF_BY_ONE)
     result, junit = workflow("second")
-    assert suspect(result) == "decode linear fold 1 (code: pipeline.events.nuggets)"
+    assert suspect(result) == "decode linear fold 1 (code: pipeline.events.nuggets.labels)"
     assert "mentions gone (-)" in junit.find(".//testcase[@name='linear folds span']/failure").text
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from features import Column, Feature
+from features import Column
 from features.matrix import FeatureMatrix
 from learners.crf import Crf
 from learners.k_best import best_paths
@@ -35,7 +35,7 @@ def fit(examples: Examples, *, gazetteer: bool, paths: int, scale: float, gap: f
         sequences.append(np.column_stack([differing, np.full(len(differing), number)]))
     lemmas, listed = memory.learn_gazetteer(tokens, spans) if gazetteer else ({}, [])
     features = examples.features.beside(
-        _matrix(len(tokens), [*listed, *memory.history_features(tokens, spans, HISTORY)])
+        FeatureMatrix.from_features(len(tokens), [*listed, *memory.history_features(tokens, spans, HISTORY)])
     )
     crf = Crf(seed=examples.seed, **learner).fit(
         features.csr(),
@@ -51,10 +51,13 @@ def fit(examples: Examples, *, gazetteer: bool, paths: int, scale: float, gap: f
 def predict(weights: Weights, question: Question) -> Found:
     """Sentence by sentence, since each is told the last events that were predicted before it."""
     tokens, facts, transitions = question.tokens, weights.facts, weights.arrays["transitions"][0]
-    listed = _matrix(len(tokens), memory.gazetteer_features(tokens, facts["gazetteer"]))
+    listed = FeatureMatrix.from_features(len(tokens), memory.gazetteer_features(tokens, facts["gazetteer"]))
     scores = weights.scores(question.features) + _sums(weights, listed)
     names = Column.of([*(name for (name,) in facts["types"]), ""])
-    after = [_sums(weights, _matrix(len(names), [memory.last_event(back + 1, names)])) for back in range(HISTORY)]
+    after = [
+        _sums(weights, FeatureMatrix.from_features(len(names), [memory.last_event(back + 1, names)]))
+        for back in range(HISTORY)
+    ]
     nuggets: list[Nugget] = []
     history, document_starts = [-1] * HISTORY, set(tokens.table.document_bounds.tolist())
     for start, stop in sentences_of(tokens).tolist():
@@ -83,10 +86,6 @@ def merged(paths: np.ndarray) -> list[Nugget]:
             (a, b, kind) for a, b, kind in decode(path) if not any(k == kind and x <= b and a <= y for x, y, k in kept)
         ]
     return sorted(kept)
-
-
-def _matrix(size: int, features: list[Feature]) -> FeatureMatrix:
-    return FeatureMatrix.of(size, ((each.rows.astype(np.int32), each.ids()) for each in features))
 
 
 def _sums(weights: Weights, features: FeatureMatrix) -> np.ndarray:

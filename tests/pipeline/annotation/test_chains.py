@@ -1,10 +1,7 @@
 import pytest
 
 from pipeline.annotation import chains
-from pipeline.annotation.layers import layer
 from pipeline.annotation.reading import read_tokens
-from pipeline.corpora import unlabelled
-from pipeline.runtime.cache import Cache
 from pipeline.runtime.parquet import read_table, write_table
 
 TEXTS = {
@@ -19,13 +16,8 @@ TEXTS = {
 
 
 @pytest.fixture(scope="module")
-def layers(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("texts")
-    for name, text in TEXTS.items():
-        (folder / f"{name}.txt").write_text(text)
-    cache, corpus = Cache(tmp_path_factory.mktemp("cache")), unlabelled(folder)
-    cache.build_all(layer(corpus, "chains"))
-    return {name: cache.path(layer(corpus, name)) for name in ("syntax", "names", "lexicon", "chains")}
+def layers(annotate):
+    return annotate(TEXTS, "syntax", "names", "lexicon", "chains")[1]
 
 
 def chains_of(layers, doc_id):

@@ -9,7 +9,6 @@ from pipeline.annotation import frames
 from pipeline.annotation.layers import LAYERS, WEIGHTS, layer
 from pipeline.annotation.reading import read_tokens
 from pipeline.annotation.spans import covering, heads_of
-from pipeline.corpora import unlabelled
 from pipeline.frames import framenet, scoring, training
 from pipeline.frames.evidence import COLUMNS
 from pipeline.frames.lexicon import Entry, Lexicon
@@ -27,13 +26,8 @@ TEXTS = {
 
 
 @pytest.fixture(scope="module")
-def layers(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("texts")
-    for name, text in TEXTS.items():
-        (folder / f"{name}.txt").write_text(text)
-    cache, corpus = Cache(tmp_path_factory.mktemp("cache")), unlabelled(folder)
-    cache.build_all(layer(corpus, "frames"))
-    return {name: cache.path(layer(corpus, name)) for name in ("syntax", "lexicon", "frames")}
+def layers(annotate):
+    return annotate(TEXTS, "syntax", "lexicon", "frames")[1]
 
 
 def frames_of(layers, doc_id):
