@@ -2,25 +2,33 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
-from time import perf_counter
-from typing import Any
+from tempfile import NamedTemporaryFile
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
+LAUNCHER = Path(__file__).with_name("launcher.py")
+PROGRESS_LINE = re.compile(r"^ *(\d+\.\d) s  (\S+) (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    megabytes: int  # the peak of the largest process. Linux starts the count at our own peak, so stay small until then
+    megabytes: int  # the peak of the largest process
     stdout: str
     stderr: str
+
+
+class Built(NamedTuple):
+    seconds: float
+    kind: str
+    label: str
 
 
 @contextmanager
@@ -38,25 +46,31 @@ def run(command: Sequence[object], *, source: Path = ROOT, pinned: bool = False)
     """Run with the packages under `source`. A failure ends the benchmark."""
     arguments, environment = list(map(str, command)), os.environ | {"PYTHONPATH": str(source)}
     print(*arguments, file=sys.stderr)
-    with TemporaryFile("w+") as out, TemporaryFile("w+") as err, one_core() if pinned else nullcontext():
-        started = perf_counter()
-        process = subprocess.Popen(arguments, cwd=source, env=environment, stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        out.seek(0)
-        err.seek(0)
-        finished = Run(seconds, usage.ru_maxrss // 1024, out.read(), err.read())
-    if process.returncode:
-        raise SystemExit(f"{finished.stderr}\nThe command ended with status {process.returncode}.")
-    return finished
+    with NamedTemporaryFile("r") as usage, one_core() if pinned else nullcontext():
+        launch = [sys.executable, "-I", str(LAUNCHER), usage.name, *arguments]
+        process = subprocess.run(launch, cwd=source, env=environment, capture_output=True, text=True, check=False)
+        if process.returncode:
+            raise SystemExit(f"{process.stderr}\nThe command ended with status {process.returncode}.")
+        seconds, kilobytes = usage.read().split()
+    return Run(float(seconds), int(kilobytes) // 1024, process.stdout, process.stderr)
 
 
-def run_tac2015(*options: object, source: Path = ROOT, pinned: bool = False) -> Run:
-    luigi = Path(sys.executable).with_name("luigi")
-    return run([luigi, "--module", "tasks", "RunTAC2015", *options], source=source, pinned=pinned)
+def program(name: str) -> Path:
+    return Path(sys.executable).with_name(name)
+
+
+def run_task(task: str, *options: object, source: Path = ROOT, pinned: bool = False) -> Run:
+    return run([program("luigi"), "--module", "tasks", task, *options], source=source, pinned=pinned)
+
+
+def folder_of(experiment: Run) -> Path:
+    """The run's folder, which a task prints last."""
+    return Path(experiment.stdout.splitlines()[-1])
 
 
 def scores_of(experiment: Run) -> dict[str, Any]:
-    """The scores in the folder that `RunTAC2015` prints last."""
-    return json.loads(Path(experiment.stdout.splitlines()[-1], "scores.json").read_bytes())
+    return json.loads((folder_of(experiment) / "scores.json").read_bytes())
+
+
+def stages_built(task: Run) -> list[Built]:
+    return [Built(float(seconds), kind, label) for seconds, kind, label in PROGRESS_LINE.findall(task.stderr)]

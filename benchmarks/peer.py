@@ -1,6 +1,6 @@
-"""Five folds of `lti1` as the one-process script that a researcher would write, with no cache.
+"""Five folds of `lti1-plain` as the one-process script that a researcher would write, with no cache.
 
-It shares Sluice's reader, folds, scorer and language resources. It differs from `lti1` where its libraries do:
+It shares Sluice's reader, folds, scorer and language resources. It differs from that where its libraries do:
 CRFsuite has no transitions by tag, and hoppers come from a mention-pair classifier. The corpus must have realis.
 """
 

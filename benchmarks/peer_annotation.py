@@ -16,7 +16,7 @@ from pipeline.annotation.resources import NLTK_DATA, SPACY_ENGLISH
 from pipeline.annotation.wordnet_table import SENSES, open_wordnet
 from pipeline.corpus.document import Document
 
-BATCH_SIZE = 64  # paragraphs
+BATCH_DOCUMENTS = 16  # a batch has the paragraphs of so many documents, on average
 WORD_CLASSES = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 
 
@@ -54,7 +54,8 @@ def parse(documents: Sequence[Document]) -> dict[str, list[Sentence]]:
     nlp = spacy.load(next(SPACY_ENGLISH.path.glob("*/config.cfg")).parent, exclude=["senter"])
     pieces = [chunk for document in documents for chunk in chunks(document)]
     parsed: dict[str, list[Sentence]] = {document.id: [] for document in documents}
-    for piece, doc in zip(pieces, nlp.pipe((piece.text for piece in pieces), batch_size=BATCH_SIZE), strict=True):
+    batch_size = max(BATCH_DOCUMENTS * len(pieces) // len(documents), 1)
+    for piece, doc in zip(pieces, nlp.pipe((piece.text for piece in pieces), batch_size=batch_size), strict=True):
         sentences = parsed[piece.doc_id]
         for span in doc.sents:
             sentences.append(_copy_sentence(span, piece, len(sentences)))

@@ -1,4 +1,4 @@
-"""The features of `lti1`, as a dict for each token, mention and pair of mentions."""
+"""The features of `lti1-plain`, as a dict for each token, mention and pair of mentions."""
 
 from bisect import bisect_left
 from functools import cache

@@ -1,14 +1,13 @@
 """The time of `sluice score` and `sluice compare` on invented files, start-up included."""
 
 import resource
-import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.commands import run
+from benchmarks.commands import program, run
 from evaluation.tables import format_table
 from pipeline.corpus.document import REALIS, Mention
 from pipeline.corpus.ontology import TAC_TYPES
@@ -57,7 +56,7 @@ def write_files(folder: Path, documents: int, size: int, systems: int) -> list[P
 def measure(command: str, files: list[Path]) -> tuple[float, float]:
     """Wall and CPU seconds."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    seconds = run([Path(sys.executable).with_name("sluice"), command, *files], pinned=True).seconds
+    seconds = run([program("sluice"), command, *files], pinned=True).seconds
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -1,6 +1,6 @@
 """CRF training against CRFsuite's: the same features, labels and passes, and no transitions by tag on either side."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,20 +10,21 @@ from scipy import sparse
 
 from benchmarks.commands import one_core
 from benchmarks.crfsuite import PASSES, open_tagger, perceptron
+from benchmarks.plain import PLAIN
 from benchmarks.timing import Stopwatch
 from benchmarks.workbench import Workbench
 from evaluation.tables import format_table
 from features import Tokens
 from learners.crf import Crf
 from pipeline.annotation.reading import read_tokens
-from pipeline.corpus.document import Mention
-from pipeline.events import graph, nuggets
+from pipeline.events import graph
 from pipeline.events.alignment import Found, align, gold_in
+from pipeline.events.examples import sentences_of
 from pipeline.events.extraction import read_matrix
 from pipeline.events.extractor import by_document
 from pipeline.events.folds import documents_of
+from pipeline.events.nuggets.labels import Types, as_mentions, decode, encode, tagged_spans
 from pipeline.events.scoring import score_mentions
-from pipeline.events.systems import LTI1
 from pipeline.runtime.parquet import read_table
 
 TAC_TYPES = 38
@@ -35,7 +36,7 @@ class Contest:
     def __init__(self, tokens: Tokens, features: sparse.csr_array, held_out: list[str]) -> None:
         self.tokens, self.features, self.held_out = tokens, features, held_out
         self.contexts = np.zeros(len(tokens), np.int32)
-        sentences = nuggets.sentences_of(tokens)
+        sentences = sentences_of(tokens)
         is_held_out = tokens.at(sentences[:, 0]).doc_id.isin(held_out)
         self.train, self.test = sentences[~is_held_out], sentences[is_held_out]
         names = np.array([b"%d" % column for column in range(features.shape[1])], object)
@@ -47,8 +48,9 @@ class Contest:
         }
 
     def row(self, gold: Found, model: Path) -> list[object]:
-        types, labels = nuggets.encode(self.tokens, gold)
-        timed = Stopwatch()
+        spans, timed = tagged_spans(self.tokens, gold), Stopwatch()
+        types = sorted(set(spans.values()))
+        labels = encode(len(self.tokens), spans, types)
         predictions = (self._sluice(labels, timed), self._crfsuite(labels, timed, model))
         ours, theirs = timed.seconds["sluice"], timed.seconds["crfsuite"]
         scores = [self._type_f1(gold, types, predicted) for predicted in predictions]
@@ -76,14 +78,9 @@ class Contest:
             predicted[start:stop] = list(map(int, tagger.tag(self.items[start])))
         return predicted
 
-    def _type_f1(self, gold: Found, types: list[tuple[str, ...]], labels: np.ndarray) -> float:
-        first, last = map(self.tokens.at, nuggets.decode(labels, self.tokens.starts_sentence))
-        spans = zip(first.doc_id.to_list(), first.begin.tolist(), last.end.tolist(), labels[first.index], strict=True)
-        found = [
-            (doc_id, Mention("", ((begin, end),), "", name))
-            for doc_id, begin, end, label in spans
-            for name in types[(label - 1) // 2]
-        ]
+    def _type_f1(self, gold: Found, types: list[Types], labels: np.ndarray) -> float:
+        texts = defaultdict[str, str](str)  # the scorer reads no mention's text
+        found = as_mentions(decode(labels, self.tokens.starts_sentence), types, self.tokens, texts)
         expected = [(doc_id, mention) for doc_id, mention in gold if doc_id in self.held_out]
         scores = score_mentions(by_document(expected, self.held_out), by_document(found, self.held_out))
         return scores.micro("mention_type").f1
@@ -97,7 +94,7 @@ def relabelled(tokens: Tokens, gold: Found) -> Found:
 
 
 def training(bench: Workbench) -> str:
-    matrix, split = graph.matrix(bench.ingest, LTI1, "nuggets"), graph.split(bench.ingest, 5, 0)
+    matrix, split = graph.matrix(bench.ingest, PLAIN, "nuggets"), graph.split(bench.ingest, 5, 0)
     cache = bench.built(split, matrix)
     tokens = read_tokens({name: cache.path(s) for name, s in graph.layers(bench.ingest, []).items()}, ["lemma"])
     gold = gold_in(read_table(cache.path(bench.ingest) / "mentions"))

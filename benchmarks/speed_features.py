@@ -1,6 +1,7 @@
-"""The token features of `lti1`, by column against a dict for each token. Annotation is done on both sides."""
+"""The token features of `lti1-plain`, by column against a dict for each token. Both sides are annotated already."""
 
 from benchmarks.commands import one_core
+from benchmarks.plain import PLAIN
 from benchmarks.timing import Stopwatch
 from benchmarks.workbench import Workbench
 from evaluation.tables import format_table
@@ -10,12 +11,11 @@ from features.matrix import FeatureMatrix
 from pipeline.annotation.reading import read_tokens
 from pipeline.events import graph
 from pipeline.events.extraction import columns_for
-from pipeline.events.systems import LTI1
 from pipeline.families import load_family
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.parquet import shard_files
 
-FAMILIES = LTI1.decisions["nuggets"].families
+FAMILIES = PLAIN.decisions["nuggets"].families
 
 
 def extraction(bench: Workbench) -> str:

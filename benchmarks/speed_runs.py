@@ -1,43 +1,42 @@
 """Whole runs of the `luigi` command: from an empty cache, again, and after an edit."""
 
-import re
-
-from benchmarks.commands import Run, scores_of
-from benchmarks.workbench import LTI1_ONLY, Workbench
+from benchmarks.commands import Run, scores_of, stages_built
+from benchmarks.plain import PLAIN
+from benchmarks.workbench import PLAIN_ONLY, Workbench
 from evaluation.experiment import HEADLINES
 from evaluation.tables import format_table
 from pipeline.runtime.executor import cores
 
 FAMILY = "governor"  # nuggets and realis both use it
-PROGRESS_LINE = re.compile(r"^ *\d+\.\d s  (.+)$", re.MULTILINE)
 
 
 def folds(bench: Workbench) -> str:
     runs = {
-        f"Sluice, {cores()} cores": bench.first_run,
-        "Sluice, one core": bench.luigi(*LTI1_ONLY, "--workers", 1, output="one-core", pinned=True),
+        f"{PLAIN.name}, {cores()} cores": bench.first_run,
+        f"{PLAIN.name}, one core": bench.luigi(*PLAIN_ONLY, "--workers", 1, output="one-core", pinned=True),
+        f"lti1 in full, {cores()} cores": bench.luigi("--systems", "lti1", output="full"),
     }
-    scores = {name: scores_of(run)["lti1"]["folds"]["mean"] for name, run in runs.items()}
+    scores = {name: found["folds"]["mean"] for name, run in runs.items() for found in scores_of(run).values()}
     runs["Peer"], scores["Peer"] = bench.peer, bench.peer_report["f1"]
     rows = [
         [name, run.seconds, run.seconds / bench.peer.seconds, run.megabytes, *map(scores[name].get, HEADLINES)]
         for name, run in runs.items()
     ]
     header = ["Run", "Seconds", "Of the peer's", "Peak MB", *(headline.title for headline in HEADLINES.values())]
-    title = "Five folds of lti1 from an empty cache, with F1. Sluice also trains a sixth model, on all the data"
+    title = "Five folds from an empty cache, with F1. Sluice also trains a sixth model, on all the data"
     phases = format_table("The peer's phases", ["Phase", "Seconds"], bench.peer_report["seconds"].items())
     return f"{format_table(title, header, rows)}\n\n{phases}"
 
 
 def again(bench: Workbench) -> str:
-    first, second = bench.first_run, bench.luigi(*LTI1_ONLY)
+    first, second = bench.first_run, bench.run_plain()
     rows = [[name, run.seconds, len(stages_built(run))] for name, run in (("First", first), ("Again", second))]
     return format_table("The same command again", ["Run", "Seconds", "Stages built"], rows)
 
 
 def edit(bench: Workbench) -> str:
     rows = []
-    for systems, options in (("lti1", LTI1_ONLY), ("default", ())):
+    for systems, options in {"default": (), "lti1": ("--systems", "lti1"), "linear": ("--systems", "linear")}.items():
         bench.luigi(*options)
         with (bench.source / "features" / "token" / f"{FAMILY}.py").open("a") as family:
             family.write(f'    yield feature("relation+head_tag for {systems}", tokens.relation, head.tag)\n')
@@ -48,11 +47,7 @@ def edit(bench: Workbench) -> str:
     return format_table(title, ["Systems", "Seconds", "Stages built"], rows)
 
 
-def stages_built(run: Run) -> list[str]:
-    return PROGRESS_LINE.findall(run.stderr)
-
-
 def check_only_the_family_was_redone(run: Run) -> None:
-    early = [stage for stage in stages_built(run) if stage.startswith(("ingest ", "annotate ", "features "))]
-    if not early or not all(stage.endswith(f" {FAMILY}") for stage in early):
+    early = [stage for stage in stages_built(run) if stage.kind in ("ingest", "annotate", "features")]
+    if not early or not all(stage.label.endswith(f" {FAMILY}") for stage in early):
         raise SystemExit(f"An edit should redo {FAMILY} and no other family or annotation, but it redid {early}.")

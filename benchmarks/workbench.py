@@ -8,20 +8,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from benchmarks.commands import ROOT, Run, run, run_tac2015
+from benchmarks.commands import ROOT, Run, run, run_task
+from benchmarks.plain import LUIGI_CFG, PLAIN
 from pipeline.corpora import labelled
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.executor import cores
 from pipeline.runtime.stage import Stage
 
 PACKAGES = ("tasks", "pipeline", "features", "learners", "evaluation")
-LTI1_ONLY = ("--systems", "lti1")
+PLAIN_ONLY = ("--systems", PLAIN.name)
+SHARED = "shared"  # the output folder of every run that needs no empty cache of its own
 
 
 @dataclass
 class Workbench:
     corpus: Path
     folder: Path
+    held_out: Path | None = None
 
     @cached_property
     def source(self) -> Path:
@@ -29,17 +32,25 @@ class Workbench:
         source = self.folder / "source"
         for package in PACKAGES:
             shutil.copytree(ROOT / package, source / package)
-        run_tac2015(*LTI1_ONLY, "--folds", 2, "--output", self.folder / "warm-up", source=source)
+        (source / "luigi.cfg").write_text(LUIGI_CFG)
+        run_task("RunTAC2015", "--folds", 2, "--output", self.folder / "warm-up", source=source)
         return source
 
-    def luigi(self, *options: object, output: str = "output", pinned: bool = False) -> Run:
+    def luigi(self, *options: object, task: str = "RunTAC2015", output: str = SHARED, pinned: bool = False) -> Run:
         common = ("--corpus", self.corpus, "--folds", 5, "--output", self.folder / output)
-        return run_tac2015(*common, *options, source=self.source, pinned=pinned)
+        return run_task(task, *common, *options, source=self.source, pinned=pinned)
+
+    def run_plain(self) -> Run:
+        return self.luigi(*PLAIN_ONLY, output="plain")
 
     @cached_property
     def first_run(self) -> Run:
-        """Five folds of `lti1` from an empty cache, on all cores."""
-        return self.luigi(*LTI1_ONLY)
+        """Five folds of `lti1-plain` from an empty cache, on all cores."""
+        return self.run_plain()
+
+    @cached_property
+    def linear_run(self) -> Run:
+        return self.luigi("--systems", "linear")
 
     @cached_property
     def peer(self) -> Run:
@@ -54,8 +65,11 @@ class Workbench:
     def ingest(self) -> Stage:
         return labelled(self.corpus, label="train")
 
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache(self.folder / SHARED / "cache", workers=cores())
+
     def built(self, *stages: Stage) -> Cache:
-        """The cache of `first_run`, with whatever it lacks of these stages."""
-        cache = Cache(self.folder / "output" / "cache", workers=cores())
-        cache.build_all(*stages)
-        return cache
+        """The shared cache, with whatever it lacked of these stages."""
+        self.cache.build_all(*stages)
+        return self.cache
