@@ -77,7 +77,7 @@ ILLINOIS = System(
     {
         "nuggets": Decision("predicate_svm", _ILLINOIS_FAMILIES, {"cost": 0.03}),
         "realis": Decision("svm", _ILLINOIS_FAMILIES, {"cost": 0.01}),
-        "hoppers": Decision("pair_svm", _EVENT_PAIRS, {"cost": 0.003}),
+        "hoppers": Decision("pair_svm", _EVENT_PAIRS, {"cost": 0.01}),
     },
 )
 
@@ -99,7 +99,7 @@ LINEAR = System(
         "hoppers": Decision(
             "tree",
             (*_TRIGGER_PAIRS, *_MENTION, "agreement", "context_match", "string_match", "vector_match", "concept_match"),
-            _CMU_TREE | {"epochs": 6, "margin": 1.0, "runs": 5},
+            _CMU_TREE | {"epochs": 6, "step": "perceptron", "margin": 40.0, "runs": 8},
         ),
     },
 )
