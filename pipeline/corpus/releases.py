@@ -15,6 +15,7 @@ PREFERRED_COPIES = ("timex2norm", "mpdfxml")  # their sibling folders hold the s
 FIRST_PASSES = {"fp1", "fp2"}  # of ACE, which its folder "adj" adjudicates
 LANGUAGES = {"eng": "en", "english": "en", "spa": "es", "cmn": "zh", "chinese": "zh", "arabic": "ar"}
 
+_GOLD_OF_2016 = "2016coreeng.tbf"  # in tbf/ beside data/, and all that tells LDC2016E72 from its training data
 _LANGUAGE = re.compile(rf"/({'|'.join(LANGUAGES)})/(?:nw|df|bc|bn|cts|un|wl)/")
 _DIVISION = re.compile(r"/(?:(?P<year>20\d\d)/)?(?P<role>training|eval)/")
 _SINCE_2016 = re.compile(r"/(?:eng|spa|cmn)/(?:nw|df)/|/201[67]/eval/|/ldc2016e31")
@@ -66,12 +67,15 @@ def divide(root: Path, files: Sequence[Path]) -> dict[Division, list[Path]]:
     """The files of each part of a release. A folder that is no release has one part, with no year or role."""
     folders = by_folder(files)
     children = _children(root, list(folders))
+    releases_of_2016 = {path.parent.parent for path in files if path.name.lower() == _GOLD_OF_2016}
 
     def division_of(folder: Path) -> Division:
         named = _DIVISION.search(_within(folder, root))
         if named and named["year"]:
             return Division(named["year"], "training" if named["role"] == "training" else "evaluation")
         for ancestor in (root, *_down_to(folder, root)):
+            if ancestor in releases_of_2016 and {"tbf", "data"} <= children[ancestor]:
+                return Division("2016", "evaluation")
             if {"tbf", "tkn"} <= children[ancestor]:
                 return Division("2015", "evaluation")
             if {"event_hopper", "event_nugget"} & children[ancestor] and not (named and named["role"] == "eval"):

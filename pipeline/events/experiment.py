@@ -68,10 +68,13 @@ class Experiment:
         return found
 
     def evaluations_on(self, **data: str) -> set[str]:
-        """Those of `folds` and `test` whose corpus is the part of an LDC release that is named for it."""
+        """Those of `folds` and `test` whose corpus is the named part of an LDC release, and nothing besides."""
         corpora = {FOLDS: self.corpus, TEST: self.test_corpus}
+        layouts = {name: corpus.settings.get("layout", "") for name, corpus in corpora.items() if corpus}
         return {
-            name for name, part in data.items() if (found := corpora[name]) and part in found.settings.get("layout", "")
+            name
+            for name, layout in layouts.items()
+            if name in data and all(part.startswith(data[name]) for part in layout.split("; "))
         }
 
     @cached_property

@@ -13,6 +13,7 @@ from pipeline.corpus.reading import corpus_files, read_corpus
 from pipeline.corpus.rich_ere import format_rich_ere
 from pipeline.corpus.tbf import format_tbf
 from pipeline.errors import FileError
+from pipeline.events.experiment import Experiment
 
 TEXT = '<post id="p1">\n<quote orig_author="b">\nThey left .\n</quote>\nRebels attacked . The raid ended .\n</post>'
 QUOTE = (TEXT.index("<quote"), TEXT.index("\nRebels"))
@@ -122,6 +123,24 @@ def test_each_layout_gives_each_document_once(tmp_path, release):
             assert document.mentions[0].hopper == document.mentions[1].hopper is not None
             assert document.unannotated == (() if quotes_annotated else (QUOTE,))
     assert not check_corpus(tmp_path).faults
+
+
+@pytest.mark.parametrize(
+    ("release", "role", "data"),
+    [
+        ("E73", "training", "2015 training"),
+        ("T13", "training", "2015 training"),
+        ("T13", "evaluation", "2015 evaluation"),
+        ("R26", "evaluation", "2015 evaluation"),
+        ("E72", "evaluation", "2016 evaluation"),
+        ("T18 and T12", "evaluation", None),  # it has 2017 too
+        ("E68", "training", None),
+    ],
+)
+def test_the_papers_data_is_known_and_no_other(tmp_path, release, role, data):
+    experiment = Experiment(labelled(write(tmp_path, RELEASES[release][0]), label="", role=role), None, [])
+    for part in ("2015 training", "2015 evaluation", "2016 evaluation"):
+        assert experiment.evaluations_on(folds=part, test=part) == ({"folds"} if part == data else set())
 
 
 def test_sources_in_a_folder_of_their_own(tmp_path):
