@@ -26,6 +26,7 @@ class Feature:
     name: str
     rows: np.ndarray
     values: Sequence[Column | np.ndarray]  # each as long as `rows`
+    among: int | None = None  # how many rows it was made for, where its values tell
 
     def ids(self) -> np.ndarray:
         """A stable hash of each string, made from the hashes of its parts."""
@@ -41,7 +42,7 @@ class Feature:
         return [f"{self.name}={'|'.join(row)}" for row in zip(*parts, strict=True)] or [self.name] * len(self.rows)
 
     def only(self, wanted: np.ndarray) -> Feature:
-        return Feature(self.name, self.rows[wanted], [value.take(wanted) for value in self.values])
+        return replace(self, rows=self.rows[wanted], values=[value.take(wanted) for value in self.values])
 
 
 def _mix(ids: np.ndarray, hashes: np.ndarray) -> np.ndarray:
@@ -71,7 +72,7 @@ def feature(name: str, *values: Column | np.ndarray, where: np.ndarray | None = 
         np.array_equal(rows, o) for o in owners[1:]
     ):
         raise ValueError(f'The values of feature "{name}" do not describe the same rows.')
-    result = Feature(name, rows, values)
+    result = Feature(name, rows, values, None if owners else len(rows))
     return result if where is None else result.only(np.flatnonzero(where))
 
 
@@ -88,7 +89,18 @@ class Family:
             if self.unit is Pairs:
                 return (replace(found, rows=rows.pair_rows[found.rows]) for found in self(rows.pairs))
             return (Feature(f"root:{f.name}", rows.root_rows[f.rows], f.values) for f in self(rows.mentions))
-        return self.function(rows.head if isinstance(rows, Mentions) and self.unit is Tokens else rows)
+        return self._checked(rows.head if isinstance(rows, Mentions) and self.unit is Tokens else rows)
+
+    def _checked(self, rows: Tokens | Mentions | Pairs) -> Iterator[Feature]:
+        """Values of another length would describe the wrong rows in silence."""
+        name, unit = self.function.__name__, self.unit.__name__.lower()
+        for found in self.function(rows):
+            if not isinstance(found, Feature):
+                raise TypeError(f"Family {name} yields a {type(found).__name__}. Yield `feature(name, values)`.")
+            if found.among not in (None, len(rows)):
+                problem = f'Feature "{found.name}" of family {name} has {found.among} values for {len(rows)} {unit}.'
+                raise ValueError(f"{problem} Give one for each, and choose among them with `where`.")
+            yield found
 
     def extract(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         """The row and the id of every feature."""

@@ -2,7 +2,8 @@ from collections import defaultdict
 
 import pytest
 
-from features import Mentions, Pairs, Tokens
+from features import Mentions, Pairs, Tokens, feature
+from features import family as declare
 from pipeline.corpus.document import Mention
 from pipeline.events.alignment import rows_of
 from pipeline.families import built_in_families, load_family
@@ -16,8 +17,8 @@ def described(name, tokens, gold, decision=None):
     family = load_family(name)
     rows = rows_of(decision or DECISION[family.unit], tokens, gold)
     strings = defaultdict(set)
-    for feature in family(rows):
-        for row, string in zip(feature.rows, feature.strings(), strict=True):
+    for found in family(rows):
+        for row, string in zip(found.rows, found.strings(), strict=True):
             strings[row].add(string)
     return [strings[row] for row in range(len(rows))]
 
@@ -95,3 +96,20 @@ def test_what_a_family_says(name, row, present, absent, annotated):
 def test_realis_features_never_see_the_realis(annotated):
     assert described("mention_realis", *annotated(), "realis")[0] == {"realis="}
     assert described("mention_realis", *annotated(), "hoppers")[0] == {"root:realis=Actual"}
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda tokens: feature("short", tokens.exists[:3]), '"short" of family mine has 3 values for'),
+        (lambda tokens: feature("short", where=tokens.exists[:3]), '"short" of family mine has 3 values for'),
+        (lambda tokens: "lemma", "mine yields a str"),
+    ],
+)
+def test_a_family_that_yields_a_wrong_shape_is_refused(make, message, annotated):
+    @declare()
+    def mine(tokens: Tokens):
+        yield make(tokens)
+
+    with pytest.raises((TypeError, ValueError), match=message):
+        mine.extract(annotated()[0])
