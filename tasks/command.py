@@ -15,7 +15,7 @@ from pipeline.events.jobs import check_seed
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Stage
-from tasks.config import check_keys, configured_system, own_keys
+from tasks.config import check_task, configured_system
 from tasks.step import Plan, Step
 
 
@@ -77,7 +77,7 @@ class Command(luigi.Task):
     def _steps(self) -> list[Step] | SluiceError:
         """A mistake waits for `run`, since Luigi prints a traceback for any error in `requires`."""
         try:
-            check_keys(self.task_family, own_keys(self.task_family), self.get_param_names(include_significant=True))
+            check_task(self)
             targets, checks = self.targets(), self.checks()
             (cache := self.cache).claim(*checks, *targets, task=self.task_family)
             plan = Plan(cache, targets, checks, force=self.force)

@@ -4,14 +4,18 @@ import configparser
 import os
 import sys
 from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 
 import luigi
+from luigi.task_register import Register
 
 from pipeline.errors import SluiceError, unknown
 from pipeline.events.system import System
 from pipeline.events.variants import resolve_system
 from pipeline.lexicons.choice import SETTINGS
+
+NAMED_SECTIONS = ("system", "suite")  # each is written [KIND.NAME]
 
 
 def config_files() -> list[Path]:
@@ -43,6 +47,22 @@ def check_keys(section: str, keys: Iterable[str], allowed: Iterable[str]) -> Non
     for key in keys:
         if key.replace("-", "_") not in allowed:
             raise SluiceError(f"[{section}] of {_files()}: {unknown('key', key, allowed)}")
+
+
+def check_sections(task: str) -> None:
+    """Refuse a section whose name is nearly one that this task reads. Any other may belong to a task of the user's."""
+    read = {name.lower(): name for name in (task, "lexicons", *NAMED_SECTIONS)}
+    for section in set(luigi.configuration.get_config().sections()) - {"lexicons", *Register.task_names()}:
+        kind, _, name = section.partition(".")
+        kind = kind.strip().lower()
+        if not (name and kind in NAMED_SECTIONS) and (nearest := get_close_matches(kind, read, n=1, cutoff=0.8)):
+            right = f"{nearest[0]}.{name or 'NAME'}" if nearest[0] in NAMED_SECTIONS else read[nearest[0]]
+            raise SluiceError(f"Nothing reads [{section}] of {_files()}. Did you mean [{right}]?")
+
+
+def check_task(task: luigi.Task) -> None:
+    check_sections(name := task.task_family)
+    check_keys(name, own_keys(name), task.get_param_names(include_significant=True))
 
 
 def configured_system(name: str) -> System:

@@ -18,7 +18,7 @@ from pipeline.regression.verdict import printable
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import in_order
 from tasks.command import Command, NumberParameter, names_in, optional
-from tasks.config import check_keys, config_files, own_keys, sections
+from tasks.config import check_keys, check_task, config_files, sections
 from tasks.runs import RunTAC2015
 from tasks.step import Plan, Step
 
@@ -76,7 +76,7 @@ class NightlyRegression(Command):
     @cached_property
     def planned(self) -> dict[str, Suite | Exception]:
         try:
-            check_keys(self.task_family, own_keys(self.task_family), self.get_param_names(include_significant=True))
+            check_task(self)
             chosen = self._chosen()
         except SluiceError as error:
             return {"configuration": error}
