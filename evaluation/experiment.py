@@ -1,6 +1,6 @@
 """The results of an experiment, by fold and as a mean, and the tables that the CMU paper makes of them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -19,10 +19,14 @@ class Headline(NamedTuple):
     path: tuple[str, ...]  # in the scorer's JSON
     measure: str = ""  # in a paired bootstrap
 
+    def is_measured(self, conditions: Collection[str]) -> bool:
+        """Gold without realis has no condition for it, and then no score of realis means anything."""
+        needs_realis = any("realis" in key for key in self.path)
+        return self.condition in conditions and ("realis_on_gold" in conditions or not needs_realis)
+
     def of(self, conditions: Mapping[str, Any]) -> float | None:
         """An F1 that is undefined because nothing was found counts as 0. One that was not measured is None."""
-        lacks_realis = "realis_on_gold" not in conditions and any("realis" in key for key in self.path)
-        if lacks_realis or (value := conditions.get(self.condition)) is None:
+        if not self.is_measured(conditions) or (value := conditions[self.condition]) is None:
             return None
         for key in self.path:
             value = value[key]

@@ -75,11 +75,15 @@ class Ablation(Study):
     def tables(self, cache: Cache) -> list[PlainTable]:
         rows: dict[tuple[str, str, float], list[list[Any]]] = {}
         for (system, decision, family), stages in self.counts.items():
-            if family:
+            if family and (cache.path(stages[0]) / "counts.npy").exists():
                 found = _difference(
                     cache, stages, self.counts[system, decision, ""], "counts", OWN_MEASURE[decision][0]
                 )
                 rows.setdefault((system, decision, found.b), []).append([family, found.a, *_interval(found)])
+        if not rows:
+            raise SluiceError(
+                "Nothing can be left out. A decision needs two families, and realis a corpus that has it."
+            )
         return [
             (
                 f"{system}, {decision}: {OWN_MEASURE[decision][1]} is {whole:.2f} ({self.scope})",
@@ -99,11 +103,9 @@ class Contest(Study):
 
     def tables(self, cache: Cache) -> list[PlainTable]:
         first, base = next(iter(self.counts.items()))
-        rows = []
-        for headline in HEADLINES.values():
+        rows, conditions = [], [file.stem for file in cache.path(base[0]).glob("*.npy")]
+        for headline in (each for each in HEADLINES.values() if each.is_measured(conditions)):
             measure = (headline.condition, headline.measure)
-            if not (cache.path(base[0]) / f"{headline.condition}.npy").exists():  # the gold has no realis
-                continue
             for system, stages in self.counts.items():
                 found = _difference(cache, base, stages, *measure)
                 by_seed = [_difference(cache, [stage], [stage], *measure, samples=1).b for stage in stages]

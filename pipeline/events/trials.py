@@ -30,7 +30,10 @@ def count_decision(
     weights: Mapping[str, Path],
     folds: Path | None = None,
 ) -> None:
-    """The decisions before this one are gold. A fold is rows of `matrix`, so no feature is extracted."""
+    """The decisions before this one are gold. A fold is rows of `matrix`, so no feature is extracted.
+
+    Realis is not counted where the gold has none, since any answer would be right.
+    """
     texts = {document.id: document.text for document in documents_in(read_table(corpus / "documents"))}
     gold, tokens, features = (
         mentions_in(read_table(corpus / "mentions"), texts),
@@ -38,6 +41,8 @@ def count_decision(
         read_matrix(matrix),
     )
     given, found = in_text_order(gold), Found()
+    if decision == "realis" and not any(mention.realis for _, mention in given):
+        return
     for fold, folder in weights.items():
         doc_ids = set(documents_of(folds, int(fold)) if folds else texts)
         held_out = tokens.doc_id.isin(doc_ids)

@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import shutil
@@ -64,6 +65,8 @@ def test_ablation_ranks_the_family_that_matters_first_and_extracts_nothing_again
     [
         ("[lexicons]\nvector = x", 'Did you mean "vectors"?'),
         ("[lexicons]\nvectors = luigi.cfg\n[system.mine]\nbase = linear", "It was named as the vectors"),
+        ("[sytem.mine]\nbase = linear", "Did you mean [system.mine]?"),
+        ("[runtac2015]\nfolds = 3\n[RunTAC2016]\n[MyTask]", "Did you mean [RunTAC2015]?"),
         ("[RunTAC2015]\nfodls = 3", 'no key "fodls". Did you mean "folds"?'),
         ("[system.mine]\nbase = linear\nnuggets.add = nowhere.weapon", "needs the module nowhere"),
     ],
@@ -96,3 +99,18 @@ def test_a_system_builds_on_another():
 def test_a_bad_definition_is_refused(keys, message):
     with pytest.raises(SluiceError, match=re.escape(message)):
         resolve_system("mine", {"mine": {"base": "linear"} | keys})
+
+
+def test_studies_score_no_realis_where_the_gold_has_none(run, refusal, tmp_path):
+    mention = {"spans": [[0, 5]], "text": "Raids", "type": "Attack"}
+    documents = [{"id": name, "text": f"Raids hit {name}.", "mentions": [mention]} for name in ("Oslo", "Rome")]
+    (tmp_path / "plain.jsonl").write_text("\n".join(map(json.dumps, documents)))
+    kept = {"nuggets": {"window"}, "realis": {"window", "quotation"}, "hoppers": {"discourse"}}
+    decisions = resolve_system("linear", {}).decisions
+    removals = (f"{name}.remove = {' '.join(set(each.families) - kept[name])}" for name, each in decisions.items())
+    (tmp_path / "luigi.cfg").write_text("\n".join(["[system.small]", "base = linear", *removals]))
+    options = ["--module", "tasks", "--corpus", "plain.jsonl", "--folds", 2, "--workers", 1]
+
+    contest = run("luigi", "RunTAC2015", *options, "--systems", "small", "--seeds", 2, cwd=tmp_path).stdout
+    assert re.findall(r"(?m)^(.*), small ", contest) == ["Span", "Type", "Hoppers on gold", "Hoppers"]
+    assert "Nothing can be left out" in refusal(run("luigi", "Ablate", *options, "--system", "small", cwd=tmp_path))
