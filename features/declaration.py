@@ -104,11 +104,9 @@ class Family:
 
     def extract(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         """The row and the id of every feature."""
-        found = list(self(rows))
-        return (
-            np.concatenate([np.empty(0, np.int32), *(each.rows for each in found)], dtype=np.int32),
-            np.concatenate([np.empty(0, np.uint64), *(each.ids() for each in found)]),
-        )
+        found = ((each.rows.astype(np.int32), each.ids()) for each in self(rows))
+        numbers, ids = zip((np.empty(0, np.int32), np.empty(0, np.uint64)), *found, strict=True)
+        return np.concatenate(numbers), np.concatenate(ids)
 
 
 def family(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 import pyarrow as pa
@@ -66,10 +67,26 @@ class FeatureMatrix:
 
     def scores(self, ids: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Each row's sum of `weights`, which has a row for each of `ids`. Other features weigh nothing."""
-        found = pc.index_in(pa.array(self.ids), pa.array(ids)).fill_null(len(ids)).to_numpy()
-        padded = np.concatenate([weights, np.zeros((1, *weights.shape[1:]))])
-        ones = np.ones(len(self.indices))
-        return sparse.csr_array((ones, found[self.indices], self.indptr), (len(self.indptr) - 1, len(padded))) @ padded
+        found = pc.index_in(pa.array(self.ids), pa.array(ids)).fill_null(-1).to_numpy()
+        table = np.ascontiguousarray(weights.reshape(len(ids), prod(weights.shape[1:])), np.float32)
+        return _add_up(self.indptr.astype(np.int64), self.indices, found, table).reshape(
+            len(self.indptr) - 1, *weights.shape[1:]
+        )
+
+
+_INT32, _WEIGHTS = "Array(int32, 1, 'C', readonly=True)", "Array(float32, 2, 'C', readonly=True)"
+
+
+@njit(f"float64[:, ::1](int64[::1], {_INT32}, {_INT32}, {_WEIGHTS})", cache=True)
+def _add_up(indptr: np.ndarray, indices: np.ndarray, found: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`found` has each column's row of `weights`, or -1."""
+    sums = np.zeros((len(indptr) - 1, weights.shape[1]))
+    for row in range(len(sums)):
+        for column in indices[indptr[row] : indptr[row + 1]]:
+            if found[column] >= 0:
+                for label in range(weights.shape[1]):
+                    sums[row, label] += weights[found[column], label]
+    return sums
 
 
 @njit(cache=True, inline="always")
