@@ -32,4 +32,4 @@ def explain(error: BaseException | None) -> str | None:
     """The message for a user's mistake or a refusal by the system, and None for a fault in code."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return str(error) if isinstance(error, SluiceError) else None
+    return str(error) if isinstance(error, SluiceError | PermissionError) else None

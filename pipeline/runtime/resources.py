@@ -57,7 +57,7 @@ class Resource:
                     asyncio.run(self._download(Path(unpacked)))
                     for member in map(Path, self.keep):
                         if not (kept := self.path / member.name).exists():
-                            (unpacked / member).rename(kept)
+                            _protect(unpacked / member).rename(kept)
         except Exception as error:  # rattler's errors have no base class of their own
             raise SluiceError(
                 f"{self} could not be fetched from conda-forge into {self.path}: {' '.join(str(error).split())}\n"
@@ -79,3 +79,10 @@ class Resource:
         received, _ = await download_and_extract(Client(), url, folder, checksum)
         if received != checksum:
             raise ValueError("the download does not have the pinned checksum")
+
+
+def _protect(path: Path) -> Path:
+    """Leave writing to the owner. Packages have group-writable files, which NLTK refuses to read."""
+    for member in (path, *path.rglob("*")):
+        member.chmod(member.stat().st_mode & ~0o022)
+    return path
