@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from evaluation.documents import Rules
 from evaluation.significance import count_array
 from features import Tokens
 from pipeline.annotation.reading import read_tokens
@@ -54,4 +55,5 @@ def count_decision(
         found += decide(
             decision, Weights.load(folder), Question(part, mentions, features.take(np.flatnonzero(rows)), texts)
         )
-    np.save(out / "counts.npy", count_array(score_mentions(gold, by_document(found, texts))))
+    scores = score_mentions(gold, by_document(found, texts), rules=Rules(hoppers=decision == "hoppers"))
+    np.save(out / "counts.npy", count_array(scores))
