@@ -13,8 +13,10 @@ def with_copies(documents: Sequence[Document]) -> Iterator[Document]:
     for number in count(1):
         for document in documents:
             start, _ = next(iter(passages(document)), (0, ""))
-            text = f"{document.text[:start]}Copy{number}{document.text[start:]}"
-            yield Document(f"{document.id}-copy-{number}", text, document.language, document.genre)
+            word = f"Copy{number} "
+            text = f"{document.text[:start]}{word}{document.text[start:]}"
+            mentions = tuple(_moved(mention, len(word)) for mention in document.mentions)
+            yield Document(f"{document.id}-copy-{number}", text, document.language, document.genre, mentions)
 
 
 def joined(documents: Sequence[Document], nuggets: int) -> Document:
@@ -23,7 +25,10 @@ def joined(documents: Sequence[Document], nuggets: int) -> Document:
     while len(mentions) < nuggets:
         document = next(supply)
         for mention in document.mentions:
-            spans = tuple((begin + len(text), end + len(text)) for begin, end in mention.spans)
-            mentions.append(mention._replace(id=f"E{len(mentions) + 1}", spans=spans, hopper=None, arguments=()))
+            mentions.append(_moved(mention, len(text))._replace(id=f"E{len(mentions) + 1}", hopper=None))
         text += f"{document.text}\n\n"
     return Document("joined", text, mentions=tuple(mentions[:nuggets]))
+
+
+def _moved(mention: Mention, shift: int) -> Mention:
+    return mention._replace(spans=tuple((begin + shift, end + shift) for begin, end in mention.spans), arguments=())

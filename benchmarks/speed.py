@@ -4,7 +4,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import speed_ablate, speed_crf, speed_default, speed_extract, speed_features, speed_hoppers, speed_runs
+from benchmarks import (
+    speed_ablate,
+    speed_crf,
+    speed_default,
+    speed_extract,
+    speed_features,
+    speed_hoppers,
+    speed_runs,
+    speed_train,
+)
 from benchmarks.workbench import Workbench
 from pipeline.errors import SluiceError
 
@@ -14,6 +23,7 @@ MEASUREMENTS = {
     "again": speed_runs.again,
     "default": speed_default.default,
     "extract": speed_extract.extract,
+    "train": speed_train.train,
     "ablate": speed_ablate.ablate,
     "edit": speed_runs.edit,
     "features": speed_features.extraction,
