@@ -10,7 +10,7 @@ from evaluation.experiment import HEADLINES
 from evaluation.papers import PlainTable
 from pipeline.errors import SluiceError, unknown
 from pipeline.events import graph
-from pipeline.events.experiment import Experiment
+from pipeline.events.experiment import TEST, Experiment
 from pipeline.events.system import System
 from pipeline.events.variants import without
 from pipeline.runtime.cache import Cache
@@ -63,13 +63,9 @@ class Ablation(Study):
             for name, decision in system.decisions.items():
                 wanted = [family for family in decision.families if family in (self.only or decision.families)]
                 if wanted and decision.families[1:]:
-                    for family, variant in {
-                        "": system,
-                        **{each: without(system, name, each) for each in wanted},
-                    }.items():
-                        stages[system.name, name, family] = [
-                            _count_decision(each, variant, name) for each in self.repeats
-                        ]
+                    for family in ("", *wanted):
+                        variant = without(system, name, family) if family else system
+                        stages[system.name, name, family] = [_count(each, variant, name) for each in self.repeats]
         return stages
 
     def tables(self, cache: Cache) -> list[PlainTable]:
@@ -114,20 +110,16 @@ class Contest(Study):
         return [(f"Each system against {first} ({self.scope})", ["F1", "Mean", "SD", "Gain", *INTERVAL], rows)]
 
 
-def _count_decision(experiment: Experiment, system: System, decision: str) -> Stage:
-    evaluation = next(iter(experiment.decodings(system).values()))
-    decoded = next(iter(evaluation.values()))
-    corpus = experiment.corpus if experiment.folds else experiment.corpora[-1]
-    inputs = (
-        graph.decision_inputs(corpus, system, decision)
-        | {
-            "weights": {fold: stage.inputs["weights"][decision] for fold, stage in evaluation.items()},  # type: ignore[index]
-        }
-        | ({"folds": decoded.inputs["folds"]} if experiment.folds else {})
-    )
-    return Stage(
-        "count", f"{system.name} {decision}", "pipeline.events.trials:count_decision", inputs, {"decision": decision}
-    )
+def _count(experiment: Experiment, system: System, decision: str) -> Stage:
+    folds = [experiment.fold(number) for number in range(1, experiment.folds + 1)]
+    if folds:
+        inputs = graph.decision_inputs(experiment.corpus, system, decision) | {"folds": folds[0].split}
+        inputs["weights"] = {str(fold.number): experiment.trainings(system, fold)[decision] for fold in folds}
+    else:
+        inputs = graph.decision_inputs(experiment.corpora[-1], system, decision)
+        inputs["weights"] = {TEST: experiment.trainings(system)[decision]}
+    function = "pipeline.events.trials:count_decision"
+    return Stage("count", f"{system.name} {decision}", function, inputs, {"decision": decision})
 
 
 def _difference(

@@ -16,7 +16,7 @@ from pipeline.runtime.parquet import write_table
 
 TARGETS = "targets.parquet"
 UNITS = "units.parquet"
-TEST, TUNING, TRAINING, EXAMPLES = PARTS = "test", "tuning", "training", "examples"
+TEST, TUNING, TRAINING, EXAMPLES = "test", "tuning", "training", "examples"
 """The parts of the corpus. A document's id is its part, a space and its name."""
 
 SAMPLE, AMBIGUOUS_SAMPLE = 3, 8  # examples of a lexical unit, and of one whose word has other frames too
