@@ -32,15 +32,12 @@ def prune_cache(folder: Location = "output", *, max_size: int | str = 0, keep: i
 
 def resources(*, progress: bool = False) -> dict[str, Path]:
     """Fetch the language resources that are missing, and give the folder of each."""
-    from pipeline.annotation.layers import WORDNET
-    from pipeline.annotation.resources import RESOURCES
-    from pipeline.lexicons.choice import DEFAULTS
+    from pipeline.annotation.defaults import DEFAULT_RESOURCES
     from pipeline.runtime.workspace import workspace
 
     with workspace(None, None, workers=1, progress=progress) as work:
-        work.build_all(*RESOURCES, WORDNET, *DEFAULTS)
-        tables = {str(stage): work.path(stage) for stage in (WORDNET, *DEFAULTS)}
-    return {str(resource): resource.path for resource in RESOURCES} | tables
+        work.build_all(*DEFAULT_RESOURCES)
+        return {str(node): work.path(node) for node in DEFAULT_RESOURCES}
 
 
 def parse_size(text: str) -> int:

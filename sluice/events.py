@@ -30,10 +30,10 @@ def train(
     """
     from pipeline.corpora import labelled
     from pipeline.events.jobs import check_model_target, train_model
-    from pipeline.events.systems import system_named
+    from pipeline.events.variants import resolve_system
     from pipeline.runtime.workspace import workspace
 
-    chosen, folder = system_named(system), Path(model)
+    chosen, folder = resolve_system(system, {}), Path(model)
     check_model_target(folder)
     documents = labelled(Path(corpus), label="train", encoding=encoding, sources=optional_path(sources))
     held_out = (

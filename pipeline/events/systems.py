@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from pipeline.errors import unknown
 from pipeline.events.system import Decision, System
 
 
@@ -106,9 +105,3 @@ LINEAR = System(
 
 SYSTEMS = {system.name: system for system in (LTI1, LTI1_UNAVERAGED, LTI2, LTI2_RECALL, LTI3, ILLINOIS, LINEAR)}
 DEFAULT = "linear"
-
-
-def system_named(name: str) -> System:
-    if name.lower() not in SYSTEMS:
-        raise unknown("system", name, SYSTEMS)
-    return SYSTEMS[name.lower()]

@@ -44,12 +44,12 @@ def count_decision(
     given, found = in_text_order(gold), Found()
     if decision == "realis" and not any(mention.realis for _, mention in given):
         return
+    owners = edges_of(given)[1] if decision == "hoppers" else slice(None)  # the mention of each row
     for fold, folder in weights.items():
         doc_ids = set(documents_of(folds, int(fold)) if folds else texts)
         held_out = tokens.doc_id.isin(doc_ids)
-        rows = held_out if decision == "nuggets" else np.array([doc_id in doc_ids for doc_id, _ in given], bool)
-        if decision == "hoppers":
-            rows = rows[edges_of(given)[1]]
+        is_given = np.array([doc_id in doc_ids for doc_id, _ in given], bool)
+        rows = held_out if decision == "nuggets" else is_given[owners]
         part = Tokens.of(tokens.table.arrow.filter(held_out))
         mentions = [row for row in given if row[0] in doc_ids]
         found += decide(

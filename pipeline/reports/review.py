@@ -1,9 +1,7 @@
 """The review stage: a system's nuggets beside the gold, with their errors and the reasons for them."""
 
-import gc
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from evaluation.html.marks import Mark, Match, confusion, match_marks, pack_marks
@@ -16,23 +14,12 @@ from pipeline.events.weights import Weights
 from pipeline.families import load_family
 from pipeline.reports.marks import marks_of
 from pipeline.reports.reasons import Evidence, Question
+from pipeline.runtime.collector import collector_paused
 
 NO_NUGGET = "no nugget"
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A review makes many small tuples and no cycles, and searching them for cycles takes a quarter of its time."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def review(
     out: Path,
     *,

@@ -1,15 +1,14 @@
 """The commands `score` and `compare`."""
 
-import gc
 import json
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from pipeline.runtime.collector import collector_paused
 from sluice import scoring
 from sluice.commands.options import AsJson, Encoding
 
@@ -37,7 +36,7 @@ def score(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score nuggets and hoppers against the gold."""
-    with _without_garbage_collection():
+    with collector_paused():
         scores = scoring.score(
             gold,
             system,
@@ -72,7 +71,7 @@ def compare(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Test whether two systems differ by more than chance."""
-    with _without_garbage_collection():
+    with collector_paused():
         comparison = scoring.compare(
             gold,
             a,
@@ -94,13 +93,3 @@ def compare(
 def _warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         print(warning, file=sys.stderr)
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Scoring makes many small objects and no cycles, so the collector would only cost time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
