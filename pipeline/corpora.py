@@ -7,6 +7,8 @@ from pipeline.corpus.layout import Part, choose, find_parts, has_both_roles
 from pipeline.corpus.reading import files_of, input_files
 from pipeline.corpus.releases import Role
 from pipeline.corpus.sample import SAMPLE
+from pipeline.errors import SluiceError
+from pipeline.languages import spelled
 from pipeline.runtime.stage import Files, Stage
 
 
@@ -21,7 +23,7 @@ def labelled(
 ) -> Stage:
     """A labelled corpus, or with no path the sample. Of a release with both roles, the data of `role`."""
     if path is None:
-        return in_notation(SAMPLE)
+        return _sample(language)
     return _ingest(path, find_parts(path, sources=sources, language=language), label, encoding, language, sources, role)
 
 
@@ -30,12 +32,18 @@ def training_and_evaluation(
 ) -> tuple[Stage, Stage | None]:
     """What a corpus has to train on, and the evaluation data that a release may hold besides."""
     if path is None:
-        return in_notation(SAMPLE), None
+        return _sample(language), None
     parts = find_parts(path, sources=sources, language=language)
     training = _ingest(path, parts, "train", encoding, language, sources, "training")
     if not has_both_roles(parts):
         return training, None
     return training, _ingest(path, parts, "test", encoding, language, sources, "evaluation")
+
+
+def _sample(language: str) -> Stage:
+    if language != "en":
+        raise SluiceError(f"The sample is in English. Name a --corpus in {spelled(language)}.")
+    return in_notation(SAMPLE)
 
 
 def _ingest(
@@ -54,9 +62,9 @@ def held_out(corpus: Stage, test: Stage) -> Stage:
 
 
 @cache
-def in_notation(folder: Path) -> Stage:
+def in_notation(folder: Path, language: str = "en") -> Stage:
     files = Files(folder, input_files(folder))
-    return Stage("ingest", folder.name, "pipeline.ingest:ingest_notation", {"notation": files})
+    return Stage("ingest", folder.name, "pipeline.ingest:ingest_notation", {"notation": files}, {"language": language})
 
 
 def unlabelled(path: Path, *, nuggets: Path | None = None, encoding: str = "utf-8", language: str = "en") -> Stage:

@@ -15,6 +15,7 @@ from pipeline.corpus.provenance import keep_released_gold, write_provenance
 from pipeline.corpus.reading import read_corpus, read_input, read_parts
 from pipeline.corpus.releases import Role
 from pipeline.corpus.sample import expand_sample
+from pipeline.corpus.scripts import checked_as
 from pipeline.corpus.tables import document_table, mention_table
 from pipeline.corpus.tbf import read_tbf
 from pipeline.errors import FileError
@@ -47,7 +48,7 @@ def ingest_corpus(
         logger.warning("%s", repair)
     if not any(document.mentions for document in documents):
         raise FileError(corpus, "has no events to learn or to score. Name a corpus whose annotations hold hoppers.")
-    write_shards(out, documents)
+    write_shards(out, checked_as(language, documents, corpus))
     released = parts[0].files[0] if len(parts) == 1 and parts[0].has_released_gold else None
     if released:
         keep_released_gold(out, released, parts[0].tables, encoding)
@@ -55,16 +56,16 @@ def ingest_corpus(
     write_provenance(out, layout=layout, released=released.name if released else None, repairs=changes)
 
 
-def ingest_notation(out: Path, *, notation: Path) -> None:
+def ingest_notation(out: Path, *, notation: Path, language: str) -> None:
     """Documents in the sample's inline notation, which pass through Rich ERE and its reader."""
     with TemporaryDirectory(dir=out) as expanded:
         expand_sample(notation, Path(expanded))
-        write_shards(out, read_corpus(Path(expanded)))
+        write_shards(out, read_corpus(Path(expanded), language=language))
     write_provenance(out, layout="the model-labelled sample")
 
 
 def ingest_input(out: Path, *, source: Path, encoding: str, language: str, nuggets: Path | None = None) -> None:
-    documents = read_input(source, encoding=encoding, language=language)
+    documents = checked_as(language, read_input(source, encoding=encoding, language=language), source)
     write_shards(out, _with_nuggets(documents, nuggets, encoding) if nuggets else documents)
 
 

@@ -13,6 +13,7 @@ from tasks.nightly import NightlyRegression
 from tasks.resources import FetchResources
 from tasks.roles import TrainRoles
 from tasks.runs import RunTAC2015, RunTAC2016
+from tasks.spanish import TrainSpanish
 from tasks.stages import Annotate, Decode, ExtractFeatures, Ingest, Score, Train
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "Train",
     "TrainFrames",
     "TrainRoles",
+    "TrainSpanish",
 ]
 
 set_defaults()

@@ -12,6 +12,7 @@ from pipeline.corpora import held_out, labelled, training_and_evaluation
 from pipeline.errors import SluiceError, explain
 from pipeline.events.experiment import Experiment
 from pipeline.events.jobs import check_seed
+from pipeline.languages import language_code
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Stage
@@ -91,6 +92,8 @@ class ExperimentCommand(Command):
     test_corpus: Any = optional("A labelled corpus to score on, after training on all of --corpus")
     extra_corpus: Any = optional("A further corpus to train on. Each system runs without it, and as NAME+extra with it")
     sources: Any = optional("The folder of the source texts, if the corpus holds only annotations")
+    language: Any = luigi.Parameter(default="en", description="Of the corpora: en, es or zh")
+    test_language: Any = optional("Of the test corpus; without it, --language")
     encoding: Any = luigi.Parameter(default="utf-8", description="Of the source texts")
     folds: Any = NumberParameter(default=5, description="0 skips cross-validation")
     seed: Any = NumberParameter(default=0, description="For the folds and the order of training")
@@ -103,11 +106,15 @@ class ExperimentCommand(Command):
     @cached_property
     def experiment(self) -> Experiment:
         check_seed(self.seed)
-        systems = [configured_system(name) for name in names_in(self.system_names().lower()) or [""]]
-        options: dict[str, Any] = {"encoding": self.encoding, "sources": path_in(self.sources)}
+        language, test_language = language_code(self.language), language_code(self.test_language or self.language)
+        if test_language != language and not self.test_corpus:
+            raise SluiceError("--test-language needs a --test-corpus.")
+        systems = [configured_system(name, language) for name in names_in(self.system_names().lower()) or [""]]
+        options: dict[str, Any] = {"encoding": self.encoding, "language": language, "sources": path_in(self.sources)}
         if self.test_corpus:
             train = labelled(path_in(self.corpus), label="train", **options)
-            test: Stage | None = labelled(path_in(self.test_corpus), label="test", role="evaluation", **options)
+            test_options = options | {"language": test_language}
+            test: Stage | None = labelled(path_in(self.test_corpus), label="test", role="evaluation", **test_options)
         else:
             train, test = training_and_evaluation(path_in(self.corpus), **options)
         extra = labelled(path_in(self.extra_corpus), label="extra", **options) if self.extra_corpus else None

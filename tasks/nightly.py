@@ -27,6 +27,8 @@ EXPERIMENT = {
     "corpus": "",
     "test_corpus": "",
     "sources": "",
+    "language": "en",
+    "test_language": "",
     "encoding": "utf-8",
     "systems": "lti1,linear",
     "folds": "5",
@@ -44,6 +46,8 @@ class NightlyRegression(Command):
     corpus: Any = optional("A labelled corpus to run in place of the suites")
     test_corpus: Any = optional("In place of each suite's own")
     sources: Any = optional("In place of each suite's own")
+    language: Any = optional("In place of each suite's own")
+    test_language: Any = optional("In place of each suite's own")
     encoding: Any = optional("In place of each suite's own")
     systems: Any = optional("In place of each suite's own")
     folds: Any = optional("In place of each suite's own")

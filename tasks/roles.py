@@ -1,15 +1,14 @@
 """Rebuilding the weights of the semantic role labeller."""
 
-import json
-import shutil
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pipeline.annotation.layers import LAYERS, WEIGHTS, layer
-from pipeline.errors import FileError, SluiceError
+from pipeline.errors import SluiceError
 from pipeline.runtime.stage import Files, Stage
 from tasks.command import Command, optional
+from tasks.weights import input_file, install
 
 
 class TrainRoles(Command):
@@ -34,13 +33,7 @@ class TrainRoles(Command):
         return self.stages
 
     def report(self) -> None:
-        trained, *scored = map(self.cache.path, self.stages)
-        folder = Path(self.weights or WEIGHTS / "roles").expanduser()
-        shutil.copytree(trained, folder, ignore=shutil.ignore_patterns("_*"), dirs_exist_ok=True)
-        for result in scored:
-            for measure, value in json.loads((result / "scores.json").read_text()).items():
-                print(f"{measure:22}{value:6.2f}")
-        print(folder)
+        install(Path(self.weights or WEIGHTS / "roles"), *map(self.cache.path, self.stages))
 
 
 def _annotated(folder: str, label: str) -> dict[str, Any]:
@@ -50,6 +43,4 @@ def _annotated(folder: str, label: str) -> dict[str, Any]:
 
 
 def _file(path: Path) -> Files:
-    if not (path := path.expanduser()).is_file():
-        raise FileError(path, "is not a file. Check --corpus, --test-corpus and --frames.")
-    return Files(path, [path])
+    return input_file(path, "--corpus, --test-corpus and --frames")

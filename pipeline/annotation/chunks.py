@@ -11,8 +11,8 @@ from pipeline.corpus.markup import passages
 
 MAX_CHUNK = 20_000  # characters. A longer passage is cut where a sentence seems to end, and nothing is lost
 MAX_WORD = 2_000  # characters. spaCy's tokenizer is quadratic in a run of punctuation
-_CUTS = (re.compile(r".*[.!?。][\"'”’)]?\s", re.DOTALL), re.compile(r".*\s", re.DOTALL))
-_WORD = re.compile(rf"\S{{1,{MAX_WORD}}}")
+_CUTS = [re.compile(f".*{cut}", re.DOTALL) for cut in (r"[.!?。][\"'”’)]?\s", "[。！？][”’」』）]?", r"\s")]
+_WORD = re.compile(rf"\S{{1,{MAX_WORD}}}+(?!\S)|\S{{1,{MAX_WORD - 1}}}[。！？；，]|\S{{1,{MAX_WORD}}}")
 
 
 class Chunk(NamedTuple):

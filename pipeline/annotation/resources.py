@@ -11,6 +11,15 @@ SPACY_ENGLISH = Resource(
     megabytes=13,
     keep=("site-packages/en_core_web_sm/en_core_web_sm-3.8.0",),
 )
+SPACY_CHINESE = Resource(
+    "spacy-model-zh_core_web_sm",
+    "3.8.0",
+    "d206b612314bb9d67e0e8a9ce616086f8a34a093979c7ac534b3fa55a8d1d282",
+    megabytes=46,
+    keep=("site-packages/zh_core_web_sm/zh_core_web_sm-3.8.0",),
+)
+"""Fetched only when Chinese is asked for."""
+
 NLTK_DATA = Resource(
     "nltk_data",
     "2022.05.27",

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pipeline.annotation.layers import language_of
 from pipeline.errors import SluiceError
 from pipeline.events import graph
+from pipeline.events.languages import check_transfer
 from pipeline.events.system import System
 from pipeline.runtime.stage import Stage
 
@@ -30,6 +32,8 @@ class Experiment:
     def __post_init__(self) -> None:
         if self.folds < 2 and not (self.folds == 0 and self.test_corpus):
             raise SluiceError(f"--folds is {self.folds}. Give 2 or more, or 0 with a --test-corpus.")
+        for system in self.systems:
+            check_transfer(system, language_of(self.corpus), language_of(self.corpora[-1]))
 
     @property
     def corpora(self) -> list[Stage]:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pipeline.annotation.layers import layers_for, resources_of
+from pipeline.annotation.layers import language_of, layers_for, resources_of
 from pipeline.corpora import in_notation
 from pipeline.errors import FileError, SluiceError
 from pipeline.events.manifest import MANIFEST, read_manifest
@@ -15,7 +15,7 @@ from pipeline.families import identity_of, load_family
 from pipeline.runtime.digests import file_digest
 from pipeline.runtime.stage import Files, Shards, Stage
 
-PROBE = Path(__file__).with_name("probe")
+PROBES = Path(__file__).with_name("probes")
 METHOD_NEEDS = {"predicate_svm": ("roleset",)}
 UNITS = {"nuggets": ("Tokens",), "realis": ("Tokens", "Mentions"), "hoppers": ("Tokens", "Mentions", "Pairs")}
 
@@ -143,7 +143,7 @@ def score(label: str, decoded: dict[str, Stage], tac_types: Sequence[str] = ()) 
 
 def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) -> Stage:
     """The system trained on the whole corpus, as a folder that `extract` takes. `dev` sets its nugget threshold."""
-    probe, weights = in_notation(PROBE), train(corpus, system, seed)
+    probe, weights = _probe(language_of(corpus)), train(corpus, system, seed)
     if dev:
         inputs = decision_inputs(dev, system, "nuggets") | {"weights": weights["nuggets"]}
         weights["nuggets"] = Stage("threshold", system.name, "pipeline.events.threshold:tune", inputs)
@@ -154,8 +154,8 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
         {"weights": weights, "probe": probe, "layers": system_layers(probe, system)},
         {
             "system": system.to_json(),
-            "language": corpus.settings.get("language", "en"),
-            "resources": _resources(system),
+            "language": language_of(corpus),
+            "resources": _resources(system, language_of(corpus)),
         },
         **identity(system),
     )
@@ -165,7 +165,7 @@ def extract(documents: Stage, folder: Path) -> Stage:
     """A stored model on a user's documents."""
     manifest = read_manifest(folder)
     system = System.from_json(manifest["system"])
-    if missing := sorted(set(manifest["resources"]) - set(_resources(system))):
+    if missing := sorted(set(manifest["resources"]) - set(_resources(system, manifest["language"]))):
         raise FileError(
             folder, f"was trained with {', '.join(missing)}, and another is in use now. Restore it, or train again."
         )
@@ -181,10 +181,14 @@ def extract(documents: Stage, folder: Path) -> Stage:
     return Stage("extract", system.name, function, inputs, settings, parallel_from=8, **identity(system))
 
 
-def _resources(system: System) -> list[str]:
+def _probe(language: str) -> Stage:
+    return in_notation(PROBES / language, language)
+
+
+def _resources(system: System, language: str) -> list[str]:
     """What a model's features rest on besides code: what the layers read, and its families' own files."""
     files = (f"{name} {file_digest(path)}" for name, path in identity_of(system.families)["reads"].items())
-    return sorted([*resources_of(system_layers(in_notation(PROBE), system)), *files])
+    return sorted([*resources_of(system_layers(_probe(language), system), language), *files])
 
 
 def _shards(stages: dict[str, Stage]) -> dict[str, Shards]:

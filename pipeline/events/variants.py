@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pipeline.errors import SluiceError, unknown
+from pipeline.events.languages import narrowed, with_additions
 from pipeline.events.system import CHOICES, Decision, System
 from pipeline.events.systems import SYSTEMS
 from pipeline.families import family_module
@@ -17,13 +18,18 @@ Definitions = Mapping[str, Mapping[str, str]]
 TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
-def resolve_system(name: str, definitions: Definitions, derived: tuple[str, ...] = ()) -> System:
+def resolve_system(name: str, definitions: Definitions, language: str = "en") -> System:
+    """The system as it runs on this language."""
+    return narrowed(_defined(name, definitions, language), language)
+
+
+def _defined(name: str, definitions: Definitions, language: str, derived: tuple[str, ...] = ()) -> System:
     """`derived` are the systems that are being built on this one."""
     name = name.lower()
     if name not in definitions:
         if name not in SYSTEMS:
             raise unknown("system", name, [*SYSTEMS, *definitions])
-        return SYSTEMS[name]
+        return with_additions(SYSTEMS[name], language)
     options = dict(definitions[name])
     try:
         if name in SYSTEMS or not re.fullmatch(r"\w[\w+-]*", name):
@@ -32,7 +38,7 @@ def resolve_system(name: str, definitions: Definitions, derived: tuple[str, ...]
             raise SluiceError("It is its own base.")
         if not (base := options.pop("base", "").strip()):
             raise SluiceError('It needs a key "base" that names the system to start from.')
-        return _changed(replace(resolve_system(base, definitions, (*derived, name)), name=name), options)
+        return _changed(replace(_defined(base, definitions, language, (*derived, name)), name=name), options)
     except SluiceError as error:
         raise SluiceError(f"[system.{name}] of luigi.cfg: {error}") from None
 

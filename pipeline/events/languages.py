@@ -1,0 +1,73 @@
+"""What a system is in each language, and which languages a trained one may be used on."""
+
+import logging
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from pipeline.annotation.layers import missing_columns
+from pipeline.errors import SluiceError
+from pipeline.events.graph import METHOD_NEEDS
+from pipeline.events.manifest import read_manifest
+from pipeline.events.system import System
+from pipeline.families import load_family
+from pipeline.languages import LANGUAGES, language_code, spelled
+
+ADDED = {
+    ("linear", "es"): {"nuggets": ("affixes",)},
+    ("linear", "zh"): {"nuggets": ("characters",)},
+}
+"""The further families of a built-in system in a language, by decision."""
+USEFUL_UNPARSED = ("agreement", "context_match")  # most of what they say needs no parse, so empty columns serve
+
+logger = logging.getLogger(__name__)
+
+
+def with_additions(system: System, language: str) -> System:
+    added = ADDED.get((system.name, language), {})
+    decisions = {name: replace(d, families=(*d.families, *added.get(name, ()))) for name, d in system.decisions.items()}
+    return replace(system, decisions=decisions) if added else system
+
+
+def narrowed(system: System, language: str) -> System:
+    """The system with those of its families whose columns exist in the language."""
+    if language == "en":
+        return system
+    refusal = f'The system "{system.name}" cannot run on {spelled(language)}'
+    needs = {name: load_family(name).needs for name in system.families if name not in USEFUL_UNPARSED}
+    left_out = tuple(name for name, columns in needs.items() if missing_columns(columns, language))
+    decisions = {}
+    for name, decision in system.decisions.items():
+        if missing := missing_columns(METHOD_NEEDS.get(decision.method, ()), language):
+            raise SluiceError(
+                f'{refusal}: its method for {name} needs the column "{missing[0]}", which exists only for English. '
+                'Choose another system, such as "linear".'
+            )
+        decisions[name] = replace(decision, families=tuple(f for f in decision.families if f not in left_out))
+        if decision.families and not decisions[name].families:
+            raise SluiceError(f"{refusal}: none of its families for {name} exists there. Add one that does.")
+    if left_out:
+        _say_once(f"{system.name} runs on {LANGUAGES[language]} without these families: {', '.join(left_out)}.")
+    return replace(system, decisions=decisions)
+
+
+def input_language(model: Path, typed: str | None) -> str:
+    """The language in which a model reads documents: its own, unless another is typed."""
+    asked, manifest = None if typed is None else language_code(typed), read_manifest(model)
+    language = asked or manifest["language"]
+    check_transfer(System.from_json(manifest["system"]), manifest["language"], language)
+    return language
+
+
+def check_transfer(system: System, trained: str, used: str) -> None:
+    """Refuse to use a system on another language than it was trained on, since its features would say nothing."""
+    if used != trained:
+        raise SluiceError(
+            f'A "{system.name}" model that is trained on {spelled(trained)} cannot be used on {spelled(used)}. '
+            f"Train one on a corpus in {LANGUAGES[used]}, with --language {used}."
+        )
+
+
+@cache
+def _say_once(message: str) -> None:
+    logger.warning("%s", message)

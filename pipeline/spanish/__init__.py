@@ -1,0 +1,1 @@
+"""A tagger and lemmatiser for Spanish, learned from AnCora."""
