@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from evaluation.calibration import calibration_error
 from evaluation.counts import Counts
 from evaluation.html.content import Spread, Table
 from evaluation.report import COREF_NAMES, NUGGET_NAMES
@@ -49,12 +50,20 @@ EVALUATIONS = {"folds": "cross-validation", "test": "test corpus"}
 
 
 def summarise(by_fold: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    """The headline scores as means over the folds, beside each fold's whole scores under each condition."""
-    return {"mean": {name: mean_of(by_fold, headline) for name, headline in HEADLINES.items()}, "by_fold": by_fold}
+    """The headline scores as means over the folds, beside each fold's whole scores under each condition.
+
+    `ece` is the expected calibration error of the nuggets of all folds together.
+    """
+    means = {name: mean_of(by_fold, headline) for name, headline in HEADLINES.items()}
+    error = calibration_error(*(scores["reliability"] for scores in by_fold.values() if "reliability" in scores))
+    return {"mean": means, "ece": error and round(error, 4), "by_fold": by_fold}
 
 
 def format_results(results: Results) -> str:
-    tables = [format_table(table.title, table.header, table.rows) for table in fold_tables(results)]
+    tables = [
+        format_table(table.title, table.header, table.rows)
+        for table in (*fold_tables(results), calibration_table(results))
+    ]
     for name, title in EVALUATIONS.items():
         if rows := [[system, *found[name]["mean"].values()] for system, found in results.items() if name in found]:
             tables.append(format_table(f"F1, {title}", ["System", *TITLES], rows))
@@ -65,6 +74,16 @@ def fold_tables(results: Results) -> Iterator[Table]:
     for system, evaluations in results.items():
         for name, summary in evaluations.items():
             yield from _tables(f"{system}, {EVALUATIONS[name]}", summary["by_fold"])
+
+
+def calibration_table(results: Results) -> Table:
+    rows = [
+        [f"{system}, {EVALUATIONS[name]}", None if summary["ece"] is None else f"{summary['ece']:.3f}"]
+        for system, evaluations in results.items()
+        for name, summary in evaluations.items()
+    ]
+    note = "The mean gap between the nuggets' confidence and the share that is right, over ten bins. 0 is best."
+    return Table("Expected calibration error", ["System", "ECE"], rows, note)
 
 
 def spread_tables(results: Results) -> Iterator[Table]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ def train(
     system: str = "linear",
     dev: Location | None = None,
     sources: Location | None = None,
+    language: str = "en",
     seed: int = 0,
     encoding: str = "utf-8",
     workers: int | None = None,
@@ -26,21 +28,21 @@ def train(
 ) -> Path:
     """Train a system on a labelled corpus, and store it in the folder `model`.
 
-    `dev`, another labelled corpus, sets the threshold that trades the nuggets' precision for recall.
+    `dev`, another labelled corpus, sets how readily nuggets are found, and calibrates their confidences.
+    Without it a slice of `corpus` calibrates them.
     """
     from pipeline.corpora import labelled
     from pipeline.events.jobs import check_model_target, train_model
     from pipeline.events.variants import resolve_system
+    from pipeline.languages import language_code
     from pipeline.runtime.workspace import workspace
 
-    chosen, folder = resolve_system(system, {}), Path(model)
+    language = language_code(language)
+    chosen, folder = resolve_system(system, {}, language), Path(model)
     check_model_target(folder)
-    documents = labelled(Path(corpus), label="train", encoding=encoding, sources=optional_path(sources))
-    held_out = (
-        labelled(Path(dev), label="dev", role="evaluation", encoding=encoding, sources=optional_path(sources))
-        if dev
-        else None
-    )
+    read = partial(labelled, encoding=encoding, language=language, sources=optional_path(sources))
+    documents = read(Path(corpus), label="train")
+    held_out = read(Path(dev), label="dev", role="evaluation") if dev else None
     with workspace(folder, optional_path(cache), workers=workers, progress=progress) as work:
         train_model(documents, chosen, folder, work, seed=seed, dev=held_out)
     return folder
@@ -52,6 +54,9 @@ def extract(
     model: Location,
     out: Location | None = None,
     nuggets: Location | None = None,
+    threshold: float | None = None,
+    types: Location | None = None,
+    language: str | None = None,
     encoding: str = "utf-8",
     workers: int | None = None,
     cache: Location | None = None,
@@ -60,18 +65,28 @@ def extract(
     """Find the events of a file or folder of documents, and write them to `out` if that is given.
 
     With `nuggets`, a TBF file, its nuggets are kept with their types and realis, and only the hoppers are decided.
+    With `threshold`, the nuggets are all candidates with that confidence or more.
+    With `types`, a file with an event type on each line, only nuggets of those types are given.
+    `language` is the model's unless it is named.
     """
     from pipeline.corpora import unlabelled
+    from pipeline.corpus.type_lists import read_type_list
     from pipeline.corpus.writing import format_of, write_documents
-    from pipeline.events.jobs import extract_events
+    from pipeline.events.jobs import check_threshold, extract_events, of_types
+    from pipeline.events.languages import input_language
     from pipeline.runtime.workspace import workspace
 
+    check_threshold(threshold, given_nuggets=bool(nuggets))
+    listed = read_type_list(Path(types), encoding=encoding) if types else None
     if out:
         format_of(Path(out))
-        refuse_overwriting(Path(out), source, nuggets)
-    documents = unlabelled(Path(source), nuggets=optional_path(nuggets), encoding=encoding)
+        refuse_overwriting(Path(out), source, nuggets, types)
+    language = input_language(Path(model), language)
+    documents = unlabelled(Path(source), nuggets=optional_path(nuggets), encoding=encoding, language=language)
     with workspace(optional_path(out), optional_path(cache), workers=workers, progress=progress) as work:
-        found = extract_events(documents, Path(model), work)
+        found = extract_events(documents, Path(model), work, threshold=threshold)
+        if listed is not None:
+            found = of_types(found, listed)
         if out:
             write_documents(found, Path(out))
     return found

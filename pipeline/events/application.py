@@ -15,7 +15,13 @@ from pipeline.runtime.parquet import read_table
 
 
 def extract(
-    *, model: Path, version: str, documents: Path, layers: Mapping[str, Path], nuggets: Path | None = None
+    *,
+    model: Path,
+    version: str,
+    documents: Path,
+    layers: Mapping[str, Path],
+    nuggets: Path | None = None,
+    threshold: float | None = None,
 ) -> pa.Table:
     """With `nuggets`, those are kept with their types and realis, and only the hoppers are decided."""
     extractor = load_once(model, version)
@@ -24,7 +30,7 @@ def extract(
     if nuggets:
         found = extractor.decide_hoppers(tokens, gold_in(read_table(nuggets)))
     else:
-        found = extractor.find_events(tokens, texts)
+        found = extractor.find_events(tokens, texts, threshold=threshold)
     return mention_table(by_document(found, texts))
 
 

@@ -10,8 +10,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from evaluation.calibration import reliability
 from evaluation.scores import Scores
 from evaluation.significance import count_array
+from learners.calibration import Calibration
 from pipeline.corpus.document import Mention
 from pipeline.corpus.ontology import TAC_TYPES
 from pipeline.corpus.provenance import RELEASED_GOLD, TOKEN_TABLES
@@ -19,12 +21,15 @@ from pipeline.corpus.tables import mentions_in
 from pipeline.corpus.tbf import format_tbf
 from pipeline.corpus.token_tables import find_token_tables, read_token_table
 from pipeline.corpus.token_tbf import fit_for_2015, format_token_tbf
+from pipeline.events.alignment import Found
+from pipeline.events.confidence import UNCALIBRATED, are_right, calibrated, scores_of
 from pipeline.events.scoring import score_files, score_mentions
 from pipeline.runtime.files import write_text
 from pipeline.runtime.parquet import read_table
 
 CONDITIONS = ("end_to_end", "realis_on_gold", "hoppers_on_gold")
 
+ByFold = dict[str, dict[str, list[Mention]]]
 T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
@@ -35,6 +40,7 @@ def assess(
 ) -> None:
     """Write `scores.json` as {fold: {condition: scores}}, and `pooled.json` with the scores by type and genre.
 
+    Beside its conditions a fold has the `reliability` of its confidences.
     Each condition gets a TBF file of all folds, and an array of their counts for the bootstrap.
     If `corpus` came with token-style gold, that is what the system is scored against, as it was in 2015.
     If all the gold's types are TAC's, only `tac_types` are scored.
@@ -47,6 +53,11 @@ def assess(
     pooled: dict[str, Scores] = {}
     for condition in CONDITIONS:
         predicted = {fold: read_decoded(folder, condition) for fold, folder in decoded.items()}
+        if condition == "end_to_end":
+            predicted = with_confidences(predicted, gold, decoded)
+            for fold, found in predicted.items():
+                rated = [row for row in _rows(found) if row[1].confidence is not None]
+                scores[fold]["reliability"] = reliability(scores_of(rated), are_right(rated, _rows(gold[fold])))
         write_text(out / f"{condition}.tbf", format_tbf(_together(predicted.values()), run="sluice"))
         if condition == "realis_on_gold" and not any(realis for _, realis in labels):
             continue
@@ -66,6 +77,24 @@ def assess(
     types = {names.get(name, name): counts for name, counts in pooled["end_to_end"].per_type.items()}
     genres = _by_genre(pooled, decoded.values())
     write_text(out / "pooled.json", json.dumps({"types": types, "genres": genres, "scored_types": scored}))
+
+
+def with_confidences(predicted: ByFold, gold: ByFold, decoded: Mapping[str, Path]) -> ByFold:
+    """Each fold's raw scores are calibrated on the nuggets of the other folds, so a fold alone gets no confidences."""
+    raw = {fold: _rows(predicted[fold]) for fold, folder in decoded.items() if (folder / UNCALIBRATED).exists()}
+    right, finished = {fold: are_right(rows, _rows(gold[fold])) for fold, rows in raw.items()}, dict(predicted)
+    for fold, rows in raw.items():
+        others = [other for other in raw if other != fold]
+        scores = scores_of([row for other in others for row in raw[other]])
+        fitted = Calibration.fit(scores, np.concatenate([right[other] for other in others])) if len(scores) else None
+        finished[fold] = {doc_id: [] for doc_id in predicted[fold]}
+        for doc_id, mention in calibrated(rows, fitted):
+            finished[fold][doc_id].append(mention)
+    return finished
+
+
+def _rows(documents: Mapping[str, list[Mention]]) -> Found:
+    return [(doc_id, mention) for doc_id, mentions in documents.items() for mention in mentions]
 
 
 def _together(folds: Iterable[Mapping[str, T]]) -> dict[str, T]:

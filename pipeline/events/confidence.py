@@ -5,6 +5,7 @@ Until they are calibrated, candidates carry their system's raw score as their `c
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,11 @@ from pipeline.corpus.ontology import type_key
 from pipeline.events.alignment import Found
 
 FILE = "calibration.json"
+UNCALIBRATED = "uncalibrated"  # the file that marks a decoding whose nuggets have raw scores
 DIGITS = 4
+
+Curve = Callable[[np.ndarray], np.ndarray]
+"""From raw scores to confidences, such as a `Calibration`."""
 
 
 def are_right(candidates: Found, gold: Found) -> np.ndarray:
@@ -48,7 +53,7 @@ def fit_calibration(candidates: Found, gold: Found) -> Calibration | None:
     return Calibration.fit(scores_of(candidates), are_right(candidates, gold)) if candidates else None
 
 
-def calibrated(candidates: Found, calibration: Calibration | None, threshold: float | None = None) -> Found:
+def calibrated(candidates: Found, calibration: Curve | None, threshold: float | None = None) -> Found:
     """The candidates with confidences for their raw scores, less those under `threshold`."""
     if calibration is None:
         return [(doc_id, mention._replace(confidence=None)) for doc_id, mention in candidates]
@@ -56,12 +61,13 @@ def calibrated(candidates: Found, calibration: Calibration | None, threshold: fl
     return [
         (doc_id, mention._replace(confidence=confidence))
         for (doc_id, mention), confidence in zip(candidates, confidences, strict=True)
-        if confidence >= (threshold or 0)
+        if threshold is None or confidence >= threshold
     ]
 
 
 def save_calibration(calibration: Calibration | None, folder: Path) -> None:
     if calibration:
+        folder.mkdir(exist_ok=True)
         (folder / FILE).write_text(json.dumps(calibration._asdict()))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.tables import mention_table
 from pipeline.events.alignment import gold_in
+from pipeline.events.confidence import UNCALIBRATED, load_calibration
 from pipeline.events.extraction import read_matrix
 from pipeline.events.extractor import Extractor, by_document
 from pipeline.events.folds import all_documents, among, documents_of
@@ -22,11 +23,17 @@ def decode(
     matrix: Path,
     families: Mapping[str, list[str]],
     weights: Mapping[str, Path],
+    calibration: Path | None = None,
     folds: Path | None = None,
     fold: int | None = None,
 ) -> None:
-    """Write the documents' ids, their gold, and the system's mentions under each of the paper's three conditions."""
-    extractor = Extractor.load(families, weights)
+    """Write the documents' ids, their gold, and the system's mentions under each of the paper's three conditions.
+
+    Without a `calibration` the nuggets keep their raw scores, for the score stage to calibrate on the other folds.
+    """
+    extractor = Extractor.load(families, weights, load_calibration(calibration) if calibration else np.asarray)
+    if not calibration:
+        (out / UNCALIBRATED).touch()
     doc_ids = documents_of(folds, fold) if folds else all_documents(corpus)
     documents, gold = (read_table(corpus / name) for name in ("documents", "mentions"))
     documents, gold = (table.filter(among(table["doc_id"], doc_ids)) for table in (documents, gold))

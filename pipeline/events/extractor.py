@@ -11,6 +11,7 @@ from features import Tokens
 from features.matrix import FeatureMatrix
 from pipeline.corpus.document import Mention
 from pipeline.events.alignment import Found, rows_of
+from pipeline.events.confidence import Curve, calibrated
 from pipeline.events.examples import METHOD_COLUMNS, Question
 from pipeline.events.extraction import columns_for, matrix_of
 from pipeline.events.system import method_module
@@ -21,36 +22,55 @@ from pipeline.events.weights import Weights
 class Extractor:
     families: Mapping[str, list[str]]  # of each decision
     weights: Mapping[str, Weights]
+    calibration: Curve | None = None  # without it nuggets have no confidence
 
     @classmethod
-    def load(cls, families: Mapping[str, list[str]], folders: Mapping[str, Path]) -> Extractor:
-        return cls(families, {decision: Weights.load(folder) for decision, folder in folders.items()})
+    def load(
+        cls, families: Mapping[str, list[str]], folders: Mapping[str, Path], calibration: Curve | None = None
+    ) -> Extractor:
+        return cls(families, {decision: Weights.load(folder) for decision, folder in folders.items()}, calibration)
 
     @property
     def columns(self) -> list[str]:
         return [*METHOD_COLUMNS, *columns_for(name for names in self.families.values() for name in names)]
 
-    def find_events(self, tokens: Tokens, texts: Mapping[str, str], features: FeatureMatrix | None = None) -> Found:
-        """All three decisions. `features` are the tokens', where they have been extracted already."""
-        found = self._decide("nuggets", tokens, [], features, texts)
+    def find_events(
+        self,
+        tokens: Tokens,
+        texts: Mapping[str, str],
+        features: FeatureMatrix | None = None,
+        *,
+        threshold: float | None = None,
+    ) -> Found:
+        """All three decisions. `features` are the tokens', where they have been extracted already.
+
+        With a `threshold`, which needs a calibration, the nuggets are all candidates of that confidence or more.
+        """
+        question = Question(tokens, [], features or matrix_of(self.families["nuggets"], tokens), texts)
+        candidates = propose(self.weights["nuggets"], question, rejected=threshold is not None)
+        found = calibrated(candidates, self.calibration, threshold)
         return self.decide_hoppers(tokens, self.decide_realis(tokens, found))
 
     def decide_realis(self, tokens: Tokens, found: Found) -> Found:
-        return self._decide("realis", tokens, found, None, {})
+        return self._decide("realis", tokens, found)
 
     def decide_hoppers(self, tokens: Tokens, found: Found) -> Found:
-        return self._decide("hoppers", tokens, found, None, {})
+        return self._decide("hoppers", tokens, found)
 
-    def _decide(
-        self, decision: str, tokens: Tokens, found: Found, features: FeatureMatrix | None, texts: Mapping[str, str]
-    ) -> Found:
-        features = features or matrix_of(self.families[decision], rows_of(decision, tokens, found))
-        return decide(decision, self.weights[decision], Question(tokens, found, features, texts))
+    def _decide(self, decision: str, tokens: Tokens, found: Found) -> Found:
+        features = matrix_of(self.families[decision], rows_of(decision, tokens, found))
+        return decide(decision, self.weights[decision], Question(tokens, found, features, {}))
 
 
 def decide(decision: str, weights: Weights, question: Question) -> Found:
     """The mentions after one decision."""
     return import_module(method_module(decision, weights.facts["method"])).predict(weights, question)
+
+
+def propose(weights: Weights, question: Question, *, rejected: bool) -> Found:
+    """The nuggets that `decide` gives, with their raw scores, and with `rejected` the next best as well."""
+    method = import_module(method_module("nuggets", weights.facts["method"]))
+    return method.propose(weights, question, rejected=rejected)
 
 
 def by_document(found: Found, doc_ids: Iterable[str]) -> dict[str, list[Mention]]:

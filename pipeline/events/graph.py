@@ -1,7 +1,7 @@
 """The graph of the event systems, declared once: features -> train -> decode -> score, and model -> extract."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from pipeline.annotation.layers import language_of, layers_for, resources_of
 from pipeline.corpora import in_notation
 from pipeline.errors import FileError, SluiceError
-from pipeline.events.manifest import MANIFEST, read_manifest
+from pipeline.events.manifest import MANIFEST, has_confidences, read_manifest
 from pipeline.events.system import DECISIONS, Decision, System, method_module
 from pipeline.families import identity_of, load_family
 from pipeline.runtime.digests import file_digest
@@ -120,9 +120,26 @@ def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) ->
     return stages
 
 
+def calibration(training: Stage) -> Stage:
+    """For the nugget weights of a whole corpus: the same training less a slice, calibrated on that slice."""
+    corpus, seed = {"corpus": training.inputs["corpus"]}, {"seed": training.settings["seed"]}
+    cut = Stage("slice", training.label, "pipeline.events.calibrating:cut_slice", corpus, seed)
+    fold_inputs, fold_settings = _fold_arguments(Fold(cut, 1))
+    inputs, settings = {**training.inputs, **fold_inputs}, {**training.settings, **fold_settings}
+    weights = replace(training, label=f"{training.label} less a slice", inputs=inputs, settings=settings)
+    return _calibrate(training, inputs | {"weights": weights}, fold_settings)
+
+
+def _calibrate(training: Stage, inputs: dict[str, Any], settings: dict[str, Any]) -> Stage:
+    function = "pipeline.events.calibrating:calibrate"
+    return Stage("calibrate", training.label, function, inputs, settings, training.modules, preload=training.modules)
+
+
 def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold | None = None) -> Stage:
     fold_inputs, fold_settings = _fold_arguments(fold)
     inputs: dict[str, Any] = {"corpus": corpus, "layers": system_layers(corpus, system), "weights": weights}
+    if not fold:
+        inputs["calibration"] = calibration(weights["nuggets"])
     return Stage(
         "decode",
         f"{system.name}{_fold_label(fold) or ' ' + corpus.label}",
@@ -142,16 +159,22 @@ def score(label: str, decoded: dict[str, Stage], tac_types: Sequence[str] = ()) 
 
 
 def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) -> Stage:
-    """The system trained on the whole corpus, as a folder that `extract` takes. `dev` sets its nugget threshold."""
+    """The system trained on the whole corpus, as a folder that `extract` takes.
+
+    `dev` sets its nugget threshold, and takes the place of a slice in calibrating it.
+    """
     probe, weights = _probe(language_of(corpus)), train(corpus, system, seed)
     if dev:
         inputs = decision_inputs(dev, system, "nuggets") | {"weights": weights["nuggets"]}
-        weights["nuggets"] = Stage("threshold", system.name, "pipeline.events.threshold:tune", inputs)
+        tuned = Stage("threshold", system.name, "pipeline.events.threshold:tune", inputs)
+        calibrated, weights["nuggets"] = _calibrate(weights["nuggets"], inputs | {"weights": tuned}, {}), tuned
+    else:
+        calibrated = calibration(weights["nuggets"])
     return Stage(
         "model",
         system.name,
         "pipeline.events.model:assemble",
-        {"weights": weights, "probe": probe, "layers": system_layers(probe, system)},
+        {"weights": weights, "calibration": calibrated, "probe": probe, "layers": system_layers(probe, system)},
         {
             "system": system.to_json(),
             "language": language_of(corpus),
@@ -161,13 +184,19 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
     )
 
 
-def extract(documents: Stage, folder: Path) -> Stage:
+def extract(documents: Stage, folder: Path, threshold: float | None = None) -> Stage:
     """A stored model on a user's documents."""
     manifest = read_manifest(folder)
     system = System.from_json(manifest["system"])
     if missing := sorted(set(manifest["resources"]) - set(_resources(system, manifest["language"]))):
         raise FileError(
             folder, f"was trained with {', '.join(missing)}, and another is in use now. Restore it, or train again."
+        )
+    if threshold is not None and not has_confidences(manifest):
+        raise FileError(
+            folder,
+            "gives no confidences, which --threshold needs: it is from an earlier release, or its corpus was too "
+            "small to hold some out. Train it again, with --dev or on two or more documents with events.",
         )
     files = Files(folder, [folder / MANIFEST])  # which holds the checksums of the rest
     inputs: dict[str, Any] = {
@@ -177,7 +206,7 @@ def extract(documents: Stage, folder: Path) -> Stage:
     }
     if "nuggets" in documents.inputs:
         inputs["nuggets"] = Shards(documents, "mentions")
-    function, settings = "pipeline.events.application:extract", {"version": files.digest}
+    function, settings = "pipeline.events.application:extract", {"version": files.digest, "threshold": threshold}
     return Stage("extract", system.name, function, inputs, settings, parallel_from=8, **identity(system))
 
 

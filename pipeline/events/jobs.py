@@ -1,17 +1,22 @@
 """Training and extraction as the command line runs them: the same stages as Luigi's, in a straight line."""
 
+import logging
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from pipeline.corpora import held_out
 from pipeline.corpus.document import Document
+from pipeline.corpus.ontology import type_key
 from pipeline.errors import FileError, SluiceError
 from pipeline.events import graph
-from pipeline.events.manifest import holds_only_a_model
+from pipeline.events.manifest import has_confidences, holds_only_a_model, read_manifest
 from pipeline.events.publishing import copy_model
 from pipeline.events.system import System
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
+
+logger = logging.getLogger(__name__)
 
 
 def check_model_target(folder: Path) -> None:
@@ -26,21 +31,30 @@ def check_seed(seed: int) -> None:
         raise SluiceError(f"--seed is {seed}. Give a number from 0 to {2**32 - 1}.")
 
 
+def check_threshold(threshold: float | None, *, given_nuggets: bool) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise SluiceError(f"--threshold is {threshold:g}. Give a confidence from 0 to 1, such as 0.7.")
+    if threshold is not None and given_nuggets:
+        raise SluiceError("--threshold chooses nuggets, and --nuggets gives them. Leave one of the two out.")
+
+
 def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, seed: int, dev: Stage | None) -> None:
     check_seed(seed)
     model = graph.model(corpus, system, seed, dev)
     cache.build_all(corpus, *([held_out(corpus, dev)] if dev else []), model)
     check_model_target(folder)
     copy_model(cache.path(model), folder.resolve())
+    if not has_confidences(read_manifest(folder)):
+        logger.warning("%s gives no confidences: too little text could be held out. Add documents or a --dev.", folder)
 
 
-def extract_events(source: Stage, model: Path, cache: Cache) -> list[Document]:
+def extract_events(source: Stage, model: Path, cache: Cache, *, threshold: float | None = None) -> list[Document]:
     """The documents in order of id, with the mentions that the model finds."""
     from pipeline.corpus.tables import documents_in, mentions_in
     from pipeline.events.application import load_once
     from pipeline.runtime.parquet import read_table
 
-    stage = graph.extract(source, model)
+    stage = graph.extract(source, model, threshold)
     load_once(model, stage.settings["version"])  # a model that cannot run is refused before the slow work
     cache.build_all(source, stage)
     documents = documents_in(read_table(cache.path(source) / "documents"))
@@ -48,3 +62,11 @@ def extract_events(source: Stage, model: Path, cache: Cache) -> list[Document]:
     return [
         replace(document, mentions=tuple(mentions[document.id])) for document in sorted(documents, key=lambda d: d.id)
     ]
+
+
+def of_types(documents: list[Document], types: Iterable[str]) -> list[Document]:
+    """The documents with only their mentions of these types, in any spelling."""
+    keys, found = set(map(type_key, types)), {mention.type for each in documents for mention in each.mentions}
+    if found and keys.isdisjoint(map(type_key, found)):
+        logger.warning("--types lists none of the types that were found: %s.", ", ".join(sorted(found)))
+    return [replace(d, mentions=tuple(m for m in d.mentions if type_key(m.type) in keys)) for d in documents]

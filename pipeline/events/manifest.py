@@ -11,6 +11,7 @@ from pipeline.runtime.files import read_bytes
 FORMAT = 1
 MANIFEST = "model.json"
 PROBE = "probe"
+CALIBRATION = "calibration"
 DAMAGED = "is missing or damaged. Copy the model again, or train it again."
 
 
@@ -21,6 +22,10 @@ def checksums(folder: Path) -> dict[str, str]:
 def write_manifest(folder: Path, facts: dict[str, Any]) -> None:
     manifest = {"format": FORMAT, **facts, "files": checksums(folder)}
     (folder / MANIFEST).write_text(json.dumps({**manifest, "checksum": digest(manifest)}, indent=1))
+
+
+def has_confidences(manifest: dict[str, Any]) -> bool:
+    return any(name.startswith(f"{CALIBRATION}/") for name in manifest["files"])
 
 
 def holds_only_a_model(folder: Path) -> bool:

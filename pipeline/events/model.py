@@ -11,8 +11,9 @@ import numpy as np
 from pipeline.annotation.reading import read_tokens
 from pipeline.errors import FileError
 from pipeline.events.alignment import gold_in, rows_of
+from pipeline.events.confidence import load_calibration, save_calibration
 from pipeline.events.extractor import Extractor
-from pipeline.events.manifest import PROBE, read_manifest, write_manifest
+from pipeline.events.manifest import CALIBRATION, PROBE, read_manifest, write_manifest
 from pipeline.events.system import System
 from pipeline.families import load_family
 from pipeline.runtime.parquet import read_table, write_table
@@ -25,12 +26,14 @@ def assemble(
     language: str,
     resources: list[str],
     weights: Mapping[str, Path],
+    calibration: Path,
     probe: Path,
     layers: Mapping[str, Path],
 ) -> None:
     """The model keeps the probe text as it was annotated, so that a fingerprint depends on a family's code alone."""
     for decision, folder in weights.items():
         shutil.copytree(folder, out / decision, ignore=shutil.ignore_patterns("_*"))
+    save_calibration(load_calibration(calibration), out / CALIBRATION)
     (out / PROBE).mkdir()
     for name, table in {**layers, "mentions": probe / "mentions"}.items():
         write_table(out / PROBE / f"{name}.parquet", read_table(table))
@@ -54,7 +57,7 @@ def load_model(folder: Path) -> Extractor:
             "Train it again, or restore the family and give the new version a new name.",
         )
     families = {name: list(decision.families) for name, decision in system.decisions.items()}
-    return Extractor.load(families, {name: folder / name for name in families})
+    return Extractor.load(families, {name: folder / name for name in families}, load_calibration(folder / CALIBRATION))
 
 
 def fingerprints(system: System, probe: Path) -> dict[str, str]:

@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache as once
 from typing import Any
 
-from evaluation.experiment import EVALUATIONS, Results, fold_tables, genre_table, spread_tables, type_table
+from evaluation.experiment import (
+    EVALUATIONS,
+    Results,
+    calibration_table,
+    fold_tables,
+    genre_table,
+    spread_tables,
+    type_table,
+)
 from evaluation.html.content import Chart, Curve, Marking, Section, Table, Text
 from pipeline.events.experiment import FOLDS, Experiment
 from pipeline.reports.graph import decodings_of, reviews
@@ -27,7 +35,9 @@ def sections(experiment: Experiment, cache: Cache, results: Results, remarks: Se
             note = "Gold types in rows and predicted ones in columns, for nuggets that overlap."
             types.append(Table(f"{title}: confusion between types", header, rows, note, shaded=True))
     return [
-        Section("Scores", [*spread_tables(results), *remarks, *genres, *fold_tables(results)]),
+        Section(
+            "Scores", [*spread_tables(results), *remarks, calibration_table(results), *genres, *fold_tables(results)]
+        ),
         Section("Types", types),
         Section("Learning", list(_learning_curves(experiment, cache))),
     ]

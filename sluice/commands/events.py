@@ -13,8 +13,9 @@ def train(
     corpus: Annotated[Path, Argument(help="A folder of labelled documents.")],
     model: Annotated[Path, Option(help="The folder to store the model in.")],
     system: Annotated[str, Option(help="The system to train.")] = "linear",
-    dev: Annotated[Path | None, Option(help="Another labelled corpus, to set the nugget threshold on.")] = None,
+    dev: Annotated[Path | None, Option(help="Another labelled corpus, to tune and calibrate nuggets on.")] = None,
     sources: Sources = None,
+    language: Annotated[str, Option(help="Of the corpus: en, es or zh.")] = "en",
     seed: Annotated[int, Option(help="Decides the order of training.")] = 0,
     encoding: Encoding = "utf-8",
     workers: Workers = None,
@@ -28,6 +29,7 @@ def train(
             system=system,
             dev=dev,
             sources=sources,
+            language=language,
             seed=seed,
             encoding=encoding,
             workers=workers,
@@ -42,12 +44,27 @@ def extract(
     out: Annotated[Path, Option(help="The file to write: .tbf, .jsonl, .parquet or .html.")],
     model: Annotated[Path, Option(help="A folder that `sluice train` or a Luigi run made.")],
     nuggets: Annotated[Path | None, Option(help="Keep this TBF file's nuggets, and decide only the hoppers.")] = None,
+    threshold: Annotated[
+        float | None, Option(help="Write the nuggets with this confidence or more, from 0 to 1.")
+    ] = None,
+    types: Annotated[Path | None, Option(help="Write only the event types in this file, one a line.")] = None,
+    language: Annotated[str | None, Option(help="Of the input: en, es or zh. Without it, the model's.")] = None,
     encoding: Encoding = "utf-8",
     workers: Workers = None,
     cache: CacheFolder = None,
 ) -> None:
     """Find the events in documents."""
     documents = events.extract(
-        source, model=model, out=out, nuggets=nuggets, encoding=encoding, workers=workers, cache=cache, progress=True
+        source,
+        model=model,
+        out=out,
+        nuggets=nuggets,
+        threshold=threshold,
+        types=types,
+        language=language,
+        encoding=encoding,
+        workers=workers,
+        cache=cache,
+        progress=True,
     )
     print(f"{out}: {sum(len(document.mentions) for document in documents)} nuggets in {len(documents)} documents")

@@ -6,9 +6,11 @@ import numpy as np
 
 from features import Tokens
 from learners.crf import Crf, viterbi
+from learners.max_marginals import max_marginals
 from pipeline.events.alignment import Found
 from pipeline.events.examples import Examples, Question, sentences_of
 from pipeline.events.nuggets.labels import Types, as_mentions, decode, encode, tagged_spans
+from pipeline.events.nuggets.leads import with_leads
 from pipeline.events.weights import Weights
 
 
@@ -37,10 +39,21 @@ def fit(
 
 
 def predict(weights: Weights, question: Question) -> Found:
+    nuggets = decode(viterbi(*_chain(weights, question)), question.tokens.starts_sentence)
+    return as_mentions(nuggets, weights.facts["types"], question.tokens, question.texts)
+
+
+def propose(weights: Weights, question: Question, *, rejected: bool) -> Found:
+    chain = _chain(weights, question)
+    nuggets = decode(viterbi(*chain), question.tokens.starts_sentence)
+    return with_leads(nuggets, max_marginals(*chain), weights.facts["types"], question, rejected=rejected)
+
+
+def _chain(weights: Weights, question: Question) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The scores, transitions, sentences and contexts to decode."""
     tokens, transitions = question.tokens, weights.arrays["transitions"]
     contexts = _contexts(tokens, weights.facts["tags"][: len(transitions) - 1])
-    labels = viterbi(weights.scores(question.features), transitions, sentences_of(tokens), contexts)
-    return as_mentions(decode(labels, tokens.starts_sentence), weights.facts["types"], tokens, question.texts)
+    return weights.scores(question.features), transitions, sentences_of(tokens), contexts
 
 
 def _sharing(types: list[Types], by_type: float, by_parent: float, by_place: float) -> np.ndarray:

@@ -6,7 +6,8 @@ from features.columns import ranges
 from learners.svm import Svm
 from pipeline.events.alignment import Found
 from pipeline.events.examples import Examples, Question
-from pipeline.events.nuggets.labels import as_mentions, tagged_spans
+from pipeline.events.nuggets.labels import Nugget, as_mentions, tagged_spans
+from pipeline.events.nuggets.leads import with_leads
 from pipeline.events.weights import Weights
 
 
@@ -30,7 +31,20 @@ def fit(examples: Examples, *, cost: float) -> Weights:
 
 
 def predict(weights: Weights, question: Question) -> Found:
+    return as_mentions(_decode(weights, question)[0], weights.facts["predicate_types"], question.tokens, question.texts)
+
+
+def propose(weights: Weights, question: Question, *, rejected: bool) -> Found:
+    return with_leads(*_decode(weights, question), weights.facts["predicate_types"], question, rejected=rejected)
+
+
+def _decode(weights: Weights, question: Question) -> tuple[list[Nugget], np.ndarray]:
+    """The nuggets, and each token's scores less its best. One that is no predicate can only be outside."""
     rows, types = np.flatnonzero(question.tokens.roleset != ""), weights.facts["predicate_types"]
-    labels = weights.scores(question.features.take(rows)).argmax(axis=1) if types else np.zeros(len(rows), int)
-    nuggets = [(at, at, label - 1) for at, label in zip(rows.tolist(), labels.tolist(), strict=True) if label]
-    return as_mentions(nuggets, types, question.tokens, question.texts)
+    totals = np.full((len(question.tokens), len(types) + 1), -np.inf)
+    totals[:, 0] = 0
+    if types:
+        totals[rows] = weights.scores(question.features.take(rows))
+    labels = totals.argmax(axis=1)
+    nuggets = [(at, at, int(labels[at]) - 1) for at in np.flatnonzero(labels).tolist()]
+    return nuggets, totals - totals.max(axis=1, keepdims=True)

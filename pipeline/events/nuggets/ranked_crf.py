@@ -10,10 +10,12 @@ from features import Column
 from features.matrix import FeatureMatrix
 from learners.crf import Crf
 from learners.k_best import best_paths
+from learners.max_marginals import max_marginals
 from pipeline.events.alignment import Found
 from pipeline.events.examples import Examples, Question, sentences_of
 from pipeline.events.nuggets import memory
 from pipeline.events.nuggets.labels import Nugget, as_mentions, decode, encode, tagged_spans
+from pipeline.events.nuggets.leads import with_leads
 from pipeline.events.weights import Weights
 
 HISTORY = 2
@@ -49,7 +51,17 @@ def fit(examples: Examples, *, gazetteer: bool, paths: int, scale: float, gap: f
 
 
 def predict(weights: Weights, question: Question) -> Found:
-    """Sentence by sentence, since each is told the last events that were predicted before it."""
+    return as_mentions(_decode(weights, question)[0], weights.facts["types"], question.tokens, question.texts)
+
+
+def propose(weights: Weights, question: Question, *, rejected: bool) -> Found:
+    nuggets, scores = _decode(weights, question)
+    totals = max_marginals(scores, weights.arrays["transitions"], sentences_of(question.tokens), np.zeros(len(scores)))
+    return with_leads(nuggets, totals, weights.facts["types"], question, rejected=rejected)
+
+
+def _decode(weights: Weights, question: Question) -> tuple[list[Nugget], np.ndarray]:
+    """The nuggets, and the tokens' scores. Each sentence is told the last events that were predicted before it."""
     tokens, facts, transitions = question.tokens, weights.facts, weights.arrays["transitions"][0]
     listed = FeatureMatrix.from_features(len(tokens), memory.gazetteer_features(tokens, facts["gazetteer"]))
     scores = weights.scores(question.features) + _sums(weights, listed)
@@ -63,12 +75,12 @@ def predict(weights: Weights, question: Question) -> Found:
     for start, stop in sentences_of(tokens).tolist():
         if start in document_starts:
             history = [-1] * HISTORY
-        bias = sum(table[history[-1 - back]] for back, table in enumerate(after))
-        paths, totals = best_paths(scores[start:stop] + bias, transitions, facts["paths"])
+        scores[start:stop] += sum(table[history[-1 - back]] for back, table in enumerate(after))
+        paths, totals = best_paths(scores[start:stop], transitions, facts["paths"])
         found = merged(paths[: paths_to_merge(totals.tolist(), facts["scale"], facts["gap"])])
         nuggets += [(start + first, start + last, kind) for first, last, kind in found]
         history += [kind for _, _, kind in found]
-    return as_mentions(nuggets, facts["types"], tokens, question.texts)
+    return nuggets, scores
 
 
 def paths_to_merge(totals: Sequence[float], scale: float, gap: float) -> int:
