@@ -13,20 +13,14 @@ from pipeline.events.system import System
 from pipeline.families import load_family
 from pipeline.languages import LANGUAGES, language_code, spelled
 
-ADDED = {
-    ("linear", "es"): {"nuggets": ("affixes",)},
-    ("linear", "zh"): {"nuggets": ("characters",)},
+CHANGES = {
+    ("linear", "es"): {"nuggets.add": "affixes"},
+    ("linear", "zh"): {"nuggets.add": "characters", "nuggets.margin": "350"},
 }
-"""The further families of a built-in system in a language, by decision."""
+"""How a built-in system differs in a language, in the keys of a user's own system."""
 USEFUL_UNPARSED = ("agreement", "context_match")  # most of what they say needs no parse, so empty columns serve
 
 logger = logging.getLogger(__name__)
-
-
-def with_additions(system: System, language: str) -> System:
-    added = ADDED.get((system.name, language), {})
-    decisions = {name: replace(d, families=(*d.families, *added.get(name, ()))) for name, d in system.decisions.items()}
-    return replace(system, decisions=decisions) if added else system
 
 
 def narrowed(system: System, language: str) -> System:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pipeline.errors import SluiceError, unknown
-from pipeline.events.languages import narrowed, with_additions
+from pipeline.events.languages import CHANGES, narrowed
 from pipeline.events.system import CHOICES, Decision, System
 from pipeline.events.systems import SYSTEMS
 from pipeline.families import family_module
@@ -29,7 +29,7 @@ def _defined(name: str, definitions: Definitions, language: str, derived: tuple[
     if name not in definitions:
         if name not in SYSTEMS:
             raise unknown("system", name, [*SYSTEMS, *definitions])
-        return with_additions(SYSTEMS[name], language)
+        return _changed(SYSTEMS[name], CHANGES[name, language]) if (name, language) in CHANGES else SYSTEMS[name]
     options = dict(definitions[name])
     try:
         if name in SYSTEMS or not re.fullmatch(r"\w[\w+-]*", name):
