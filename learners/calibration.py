@@ -1,6 +1,7 @@
 """Raw scores as probabilities, by Platt scaling (Platt 1999) with a slope on each side of zero."""
 
-from typing import NamedTuple, Self
+from dataclasses import astuple, dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +11,9 @@ PRIOR = np.array([[0.1, 0, 0], [0, 0.2, -0.1], [0, -0.1, 0.2]])
 """The precision of a weak prior, which holds the intercept to 0 and the standardised slopes to 1 and to each other."""
 
 
-class Calibration(NamedTuple):
-    """A rising map from a score to the probability of being right. Store it as `_asdict()`.
+@dataclass(frozen=True)
+class Calibration:
+    """A rising map from a score to the probability of being right.
 
     A score is a lead or a log-odds of any scale, with zero where its system is undecided. The many candidates that a
     system rejects have a slope of their own, so that they do not bend the curve for the few that it accepts.
@@ -42,7 +44,7 @@ class Calibration(NamedTuple):
         return cls(intercept, below / scale, above / scale)
 
     def __call__(self, scores: ArrayLike) -> np.ndarray:
-        return _sigmoid((_terms(np.asarray(scores, float)) * self).sum(axis=1))
+        return _sigmoid((_terms(np.asarray(scores, float)) * astuple(self)).sum(axis=1))
 
 
 def _terms(scores: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ Until they are calibrated, candidates carry their system's raw score as their `c
 import json
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +69,7 @@ def calibrated(candidates: Found, calibration: Curve | None, threshold: float | 
 def save_calibration(calibration: Calibration | None, folder: Path) -> None:
     if calibration:
         folder.mkdir(exist_ok=True)
-        (folder / FILE).write_text(json.dumps(calibration._asdict()))
+        (folder / FILE).write_text(json.dumps(asdict(calibration)))
 
 
 def load_calibration(folder: Path) -> Calibration | None:
