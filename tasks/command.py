@@ -113,7 +113,7 @@ class ExperimentCommand(Command):
         options: dict[str, Any] = {"encoding": self.encoding, "language": language, "sources": path_in(self.sources)}
         if self.test_corpus:
             train = labelled(path_in(self.corpus), label="train", **options)
-            test_options = options | {"language": test_language}
+            test_options: dict[str, Any] = options | {"language": test_language}
             test: Stage | None = labelled(path_in(self.test_corpus), label="test", role="evaluation", **test_options)
         else:
             train, test = training_and_evaluation(path_in(self.corpus), **options)
