@@ -91,8 +91,8 @@ def test_a_model_without_a_calibration_refuses_a_threshold(extract, model):
 @pytest.mark.parametrize("model", RELEASED, ids=lambda path: path.name)
 def test_every_method_proposes_rejected_candidates_behind_its_own(model):
     extractor = replace(load_model(model), calibration=np.asarray)
-    if model.name == "illinois":  # this small model takes every predicate
-        extractor.weights["nuggets"].arrays["bias"][0] += 1
+    if model.name == "illinois":  # this small model never met a predicate that is no nugget
+        extractor.weights["nuggets"].arrays["bias"][0] = 0
     layers = {path.stem: path for path in sorted(model.glob("probe/*.parquet")) if path.stem != "mentions"}
     tokens = read_tokens(layers, extractor.columns)
     own, every = (
