@@ -14,6 +14,7 @@ class Mark(NamedTuple):
     type: str
     status: str | None = None  # a second label, such as realis
     group: str | None = None  # shared by coreferent marks of a document
+    confidence: float | None = None
 
 
 class Reason(NamedTuple):

@@ -221,7 +221,10 @@ def _offsets(_document: str, mention: Mention) -> str:
 
 
 def format_tbf(mentions: Mapping[str, Sequence[Mention]], *, run: str, span_column: SpanColumn = _offsets) -> str:
-    """A block for every document, in the order given. Hoppers are renumbered, and confidences are left out."""
+    """A block for every document, in the order given. Hoppers are renumbered.
+
+    A confidence fills the optional columns of both the span and the type, which scorers do not read.
+    """
     if not run or run[0] in "#@":
         raise SluiceError(f'"{run}" cannot name a run in TBF. Begin the name with a letter or a digit.')
     _check_name("run name", run)
@@ -238,7 +241,8 @@ def _block_lines(document: str, mentions: Sequence[Mention], run: str, span_colu
         words = (
             SEPARATORS.sub(" ", value) for value in (mention.text, mention.type, mention.realis or "NOT_ANNOTATED")
         )
-        yield "\t".join([run, document, mention.id, span_column(document, mention), *words])
+        confidences = [] if mention.confidence is None else [str(mention.confidence)] * 2
+        yield "\t".join([run, document, mention.id, span_column(document, mention), *words, *confidences])
         if mention.hopper is not None:
             hoppers.setdefault(mention.hopper, []).append(mention.id)
     for number, members in enumerate((members for members in hoppers.values() if len(members) > 1), 1):

@@ -169,7 +169,7 @@ def _file_name(document: Document, suffix: str) -> str:
     return name
 
 
-_BEYOND_EVENTS = (losses.CONFIDENCES, losses.ARGUMENTS, losses.ENTITIES, losses.FILLERS)
+_BEYOND_EVENTS = (losses.ARGUMENTS, losses.ENTITIES, losses.FILLERS)
 _BEYOND_TEXT = (losses.LANGUAGES, losses.GENRES)
 
 FORMATS = {
@@ -178,7 +178,7 @@ FORMATS = {
     "jsonl": Format(_write_jsonl),
     "parquet": Format(_write_parquet),
     "html": Format(_write_html),
-    "brat": Format(_write_brat, is_folder=True, cannot_hold=(*_BEYOND_EVENTS, *_BEYOND_TEXT)),
+    "brat": Format(_write_brat, is_folder=True, cannot_hold=(losses.CONFIDENCES, *_BEYOND_EVENTS, *_BEYOND_TEXT)),
     "rich-ere": Format(
         _write_rich_ere,
         is_folder=True,

@@ -7,4 +7,4 @@ from pipeline.corpus.document import Mention
 
 
 def marks_of(mentions: Iterable[Mention]) -> list[Mark]:
-    return [Mark(mention.spans, mention.type, mention.realis, mention.hopper) for mention in mentions]
+    return [Mark(each.spans, each.type, each.realis, each.hopper, each.confidence) for each in mentions]

@@ -8,7 +8,7 @@ from evaluation.html.marks import Mark, Match, confusion, match_marks, pack_mark
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.document import Mention
 from pipeline.events.alignment import align, rows_of
-from pipeline.events.assessment import read_decoded
+from pipeline.events.assessment import read_decoded, with_confidences
 from pipeline.events.extraction import columns_for
 from pipeline.events.weights import Weights
 from pipeline.families import load_family
@@ -32,8 +32,9 @@ def review(
     """Write `marks.json` for the document view, and `confusion.json`. The last two inputs are weights by fold."""
     matches: dict[str, list[Match]] = {}
     fold_of: dict[str, str] = {}
-    for fold, folder in decoded.items():
-        gold, system = read_decoded(folder, "gold"), read_decoded(folder, "end_to_end")
+    golds, raw = ({fold: read_decoded(decoded[fold], name) for fold in decoded} for name in ("gold", "end_to_end"))
+    for fold, system in with_confidences(raw, golds, decoded).items():
+        gold = golds[fold]
         matches |= {doc_id: match_marks(marks_of(gold[doc_id]), marks_of(system[doc_id])) for doc_id in gold}
         fold_of |= dict.fromkeys(gold, fold)
     matches = dict(sorted(matches.items()))

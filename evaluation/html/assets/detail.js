@@ -23,6 +23,7 @@ function sideBySide(match, doc, sides) {
     [wording.status, (mark) => mark.status],
     [wording.group, (_, side) => members(side).map((other) => other[side].words).join(", ")],
   ];
+  if (match.system?.confidence != null) facts.push(["confidence", (mark) => mark.confidence?.toFixed(2)]);
   const row = (name, tag, cells) => element("tr", "", element("th", "", name), ...cells.map((cell) => element(tag, "", ...breakable(cell))));
   return element(
     "table",

@@ -14,8 +14,8 @@ function readDocument(id, text, packed) {
   // Offsets count code points, and a string's own indices count UTF-16 units.
   const points = /[\uD800-\uDFFF]/.test(text) ? Array.from(text) : null;
   const slice = (begin, end) => (points ? points.slice(begin, end).join("") : text.slice(begin, end));
-  const readMark = ([spans, type, status, group]) => {
-    return { spans, type, status, group, words: spans.map((span) => slice(...span)).join(" … ") };
+  const readMark = ([spans, type, status, group, confidence]) => {
+    return { spans, type, status, group, confidence, words: spans.map((span) => slice(...span)).join(" … ") };
   };
   const matches = packed.map(([packedGold, packedSystem, errors, reasons]) => {
     const [gold, system] = [packedGold, packedSystem].map((mark) => mark && readMark(mark));

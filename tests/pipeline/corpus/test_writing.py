@@ -134,8 +134,8 @@ def test_parquet_faults(tmp_path):
     [
         ("jsonl", ""),
         ("parquet", ""),
-        ("tbf", "confidences arguments entities fillers unannotated"),
-        ("token-tbf", "confidences arguments entities fillers unannotated"),
+        ("tbf", "arguments entities fillers unannotated"),
+        ("token-tbf", "arguments entities fillers unannotated"),
         ("brat", "confidences arguments entities fillers languages genres"),
         ("rich-ere", "confidences gaps unannotated languages genres"),
     ],

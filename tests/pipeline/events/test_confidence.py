@@ -132,3 +132,13 @@ def test_a_run_gives_its_calibration_error(trained):
     error = json.loads((trained.results / "scores.json").read_text())["linear"]["folds"]["ece"]
     assert 0 < error < 1
     assert all(f"{error:.3f}" in text for text in (trained.stdout, (trained.results / "report.html").read_text()))
+
+
+def test_tbf_and_html_show_confidences_and_the_scorer_ignores_them(extract, tmp_path):
+    confidences = list(rated(extract(out=tmp_path / "a.tbf")).values())
+    lines = [line.split("\t") for line in (tmp_path / "a.tbf").read_text().splitlines()]
+    assert [list(map(float, line[7:])) for line in lines if line[7:]] == [[each] * 2 for each in confidences]
+    (tmp_path / "bare.tbf").write_text("\n".join("\t".join(line[:7]) for line in lines))
+    assert sluice.score(tmp_path / "bare.tbf", tmp_path / "a.tbf").micro("mention_type").f1 == 100
+    extract(out=tmp_path / "a.html")
+    assert f",{confidences[0]}]" in (tmp_path / "a.html").read_text()
