@@ -46,6 +46,13 @@ class Calibration:
     def __call__(self, scores: ArrayLike) -> np.ndarray:
         return _sigmoid((_terms(np.asarray(scores, float)) * astuple(self)).sum(axis=1))
 
+    def best_cut(self, scores: ArrayLike, right: ArrayLike, gold: int) -> float:
+        """The score from which a candidate raises F1: where its confidence is half the best F1 (Lipton et al. 2014)."""
+        hits = np.cumsum(np.asarray(right, bool)[np.argsort(-np.asarray(scores, float))])
+        half = np.clip((hits / (np.arange(len(hits)) + 1 + gold)).max(initial=0), 0.1, 0.5)
+        lead = np.log(half / (1 - half)) - self.intercept
+        return float(lead / (self.slope_above if lead > 0 else self.slope_below))
+
 
 def _terms(scores: np.ndarray) -> np.ndarray:
     return np.column_stack([np.ones(len(scores)), np.minimum(scores, 0), np.maximum(scores, 0)])

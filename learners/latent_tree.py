@@ -61,6 +61,15 @@ def best_clusters(scores: np.ndarray, choices: Choices) -> np.ndarray:
     return _clusters(np.array(scores, np.float64), *(np.array(array, np.int64) for array in choices))
 
 
+def likeliest_clusters(probabilities: np.ndarray, bounds: np.ndarray, antecedent: np.ndarray) -> np.ndarray:
+    """Each mention joins the cluster whose members are together its likeliest antecedent, or begins one."""
+    clusters = np.arange(len(bounds) - 1)
+    for mention, edges in enumerate(map(slice, bounds[:-1], bounds[1:])):
+        choices, which = np.unique(np.append(mention, clusters[antecedent[edges][1:]]), return_inverse=True)
+        clusters[mention] = choices[np.bincount(which, probabilities[edges]).argmax()]
+    return clusters
+
+
 @njit("int64[::1](float64[::1], int64[::1], int64[::1])", cache=True)
 def _clusters(scores: np.ndarray, bounds: np.ndarray, antecedent: np.ndarray) -> np.ndarray:
     clusters = np.arange(len(bounds) - 1)

@@ -17,6 +17,7 @@ def train(
     *,
     model: Location,
     system: str = "linear",
+    encoder: Location | None = None,
     dev: Location | None = None,
     sources: Location | None = None,
     language: str = "en",
@@ -29,7 +30,7 @@ def train(
     """Train a system on a labelled corpus, and store it in the folder `model`.
 
     `dev`, another labelled corpus, sets how readily nuggets are found, and calibrates their confidences.
-    Without it a slice of `corpus` calibrates them.
+    Without it a slice of `corpus` calibrates them. A neural system takes any `encoder`, by name or folder.
     """
     from pipeline.corpora import labelled
     from pipeline.events.jobs import check_model_target, train_model
@@ -38,7 +39,7 @@ def train(
     from pipeline.runtime.workspace import workspace
 
     language = language_code(language)
-    chosen, folder = resolve_system(system, {}, language), Path(model)
+    chosen, folder = resolve_system(system, {}, language, encoder=encoder and str(encoder)), Path(model)
     check_model_target(folder)
     read = partial(labelled, encoding=encoding, language=language, sources=optional_path(sources))
     documents = read(Path(corpus), label="train")

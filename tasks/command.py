@@ -109,7 +109,8 @@ class ExperimentCommand(Command):
         language, test_language = language_code(self.language), language_code(self.test_language or self.language)
         if test_language != language and not self.test_corpus:
             raise SluiceError("--test-language needs a --test-corpus.")
-        systems = [configured_system(name, language) for name in names_in(self.system_names().lower()) or [""]]
+        names = names_in(self.system_names().lower()) or [""]
+        systems = [configured_system(name, language, used_on=test_language) for name in names]
         options: dict[str, Any] = {"encoding": self.encoding, "language": language, "sources": path_in(self.sources)}
         if self.test_corpus:
             train = labelled(path_in(self.corpus), label="train", **options)

@@ -65,11 +65,12 @@ def check_task(task: luigi.Task) -> None:
     check_keys(name, own_keys(name), task.get_param_names(include_significant=True))
 
 
-def configured_system(name: str, language: str = "en") -> System:
+def configured_system(name: str, language: str = "en", **options: str | None) -> System:
     """A built-in system, or one that a section `[system.NAME]` defines. Its families may lie beside the file."""
     sys.path += [folder for path in config_files() if (folder := str(path.parent)) not in sys.path]
     _choose_lexicons()
-    return resolve_system(name, {name.lower(): keys for name, keys in sections("system").items()}, language)
+    definitions = {name.lower(): keys for name, keys in sections("system").items()}
+    return resolve_system(name, definitions, language, **options)
 
 
 def _choose_lexicons() -> None:

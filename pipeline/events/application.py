@@ -1,5 +1,6 @@
 """The extract stage: a model on one shard of a user's documents."""
 
+import json
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -18,13 +19,14 @@ def extract(
     *,
     model: Path,
     version: str,
+    families: Mapping[str, list[str]],
     documents: Path,
     layers: Mapping[str, Path],
     nuggets: Path | None = None,
     threshold: float | None = None,
 ) -> pa.Table:
     """With `nuggets`, those are kept with their types and realis, and only the hoppers are decided."""
-    extractor = load_once(model, version)
+    extractor = load_once(model, version, json.dumps(families))
     texts = {document.id: document.text for document in documents_in(read_table(documents))}
     tokens = read_tokens(layers, extractor.columns)
     if nuggets:
@@ -35,6 +37,6 @@ def extract(
 
 
 @lru_cache(maxsize=1)
-def load_once(model: Path, version: str) -> Extractor:
+def load_once(model: Path, version: str, families: str) -> Extractor:
     """A process loads a model once. `version` tells apart the models that one folder has held."""
-    return load_model(model)
+    return load_model(model, json.loads(families))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from pipeline.corpus.tables import mention_table
 from pipeline.events.alignment import gold_in
 from pipeline.events.confidence import UNCALIBRATED, load_calibration
 from pipeline.events.extraction import read_matrix
-from pipeline.events.extractor import Extractor, by_document
+from pipeline.events.extractor import by_document
 from pipeline.events.folds import all_documents, among, documents_of
 from pipeline.runtime.parquet import read_table, write_table
 
@@ -18,6 +19,7 @@ from pipeline.runtime.parquet import read_table, write_table
 def decode(
     out: Path,
     *,
+    kind: str,
     corpus: Path,
     layers: Mapping[str, Path],
     matrix: Path,
@@ -31,7 +33,7 @@ def decode(
 
     Without a `calibration` the nuggets keep their raw scores, for the score stage to calibrate on the other folds.
     """
-    extractor = Extractor.load(families, weights, load_calibration(calibration) if calibration else np.asarray)
+    extractor = resolve_name(kind).load(families, weights, load_calibration(calibration) if calibration else np.asarray)
     if not calibration:
         (out / UNCALIBRATED).touch()
     doc_ids = documents_of(folds, fold) if folds else all_documents(corpus)

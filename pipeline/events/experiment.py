@@ -10,7 +10,7 @@ from functools import cached_property
 from pipeline.annotation.layers import language_of
 from pipeline.errors import SluiceError
 from pipeline.events import graph
-from pipeline.events.languages import check_transfer
+from pipeline.events.languages import check_transfer, narrowed
 from pipeline.events.system import System
 from pipeline.runtime.stage import Stage
 
@@ -46,7 +46,8 @@ class Experiment:
     @cached_property
     def checks(self) -> list[Stage]:
         """The quick stages that find a user's mistakes, and so come before all the others."""
-        return [*self.corpora, graph.split(self.corpus, self.folds, self.seed), *filter(None, [self.merged])]
+        split = graph.split(self.corpus, self.folds, self.seed)
+        return [*self.corpora, split, *filter(None, [self.merged]), *graph.encoders_of(self.systems)]
 
     def fold(self, number: int) -> graph.Fold:
         if not 1 <= number <= self.folds:
@@ -68,7 +69,8 @@ class Experiment:
                 str(f.number): graph.decode(self.corpus, system, self.trainings(system, f), f) for f in folds
             }
         if self.test_corpus:
-            found[TEST] = {TEST: graph.decode(self.test_corpus, system, self.trainings(system))}
+            tested = narrowed(system, language_of(self.test_corpus))
+            found[TEST] = {TEST: graph.decode(self.test_corpus, tested, self.trainings(system))}
         return found
 
     def evaluations_on(self, **data: str) -> set[str]:

@@ -8,15 +8,17 @@ from typing import Any
 
 from pipeline.annotation.layers import language_of, layers_for, resources_of
 from pipeline.corpora import in_notation
+from pipeline.encoders import stages as encoders
+from pipeline.encoders.settings import require_extra
 from pipeline.errors import FileError, SluiceError
+from pipeline.events.languages import narrowed
 from pipeline.events.manifest import MANIFEST, has_confidences, read_manifest
-from pipeline.events.system import DECISIONS, Decision, System, method_module
+from pipeline.events.system import DECISIONS, METHOD_NEEDS, Decision, System, method_module
 from pipeline.families import identity_of, load_family
 from pipeline.runtime.digests import file_digest
 from pipeline.runtime.stage import Files, Shards, Stage
 
 PROBES = Path(__file__).with_name("probes")
-METHOD_NEEDS = {"predicate_svm": ("roleset",)}
 UNITS = {"nuggets": ("Tokens",), "realis": ("Tokens", "Mentions"), "hoppers": ("Tokens", "Mentions", "Pairs")}
 
 
@@ -50,8 +52,11 @@ def system_layers(corpus: Stage, system: System) -> dict[str, Stage]:
 def identity(system: System) -> dict[str, Any]:
     """The code and files that a stage which runs the whole system finds by name."""
     families = identity_of(system.families)
-    methods = tuple(method_module(name, decision.method) for name, decision in system.decisions.items())
-    return families | {"modules": families["modules"] + methods, "preload": methods}
+    methods = tuple(method_module(name, each.method) for name, each in system.decisions.items() if not system.network)
+    return families | {
+        "modules": (*families["modules"], *methods, system.extractor.partition(":")[0]),
+        "preload": methods,
+    }
 
 
 @cache
@@ -101,8 +106,43 @@ def decision_inputs(corpus: Stage, system: System, name: str) -> dict[str, Any]:
     }
 
 
+def encoders_of(systems: Iterable[System]) -> list[Stage]:
+    """To fetch before the slow work, since a name may be mistyped."""
+    return [encoders.encoder(system.network) for system in systems if system.network]
+
+
+def decoding_layers(corpus: Stage, system: System) -> dict[str, Stage]:
+    """With the vectors of a frozen encoder, which all trainings and decodings of the corpus share."""
+    found = system_layers(corpus, system)
+    is_frozen = system.network and not system.network["tuned"]
+    return found | ({"encoding": encoders.encoding(found["syntax"], system.network)} if is_frozen else {})
+
+
+def train_jointly(corpus: Stage, system: System, seed: int, fold: Fold | None, dev: Stage | None) -> dict[str, Stage]:
+    """A neural system's one training, which also calibrates it, and its encoder."""
+    fold_inputs, fold_settings = _fold_arguments(fold)
+    encoder, settings = encoders.encoder(system.network), {k: v for k, v in system.network.items() if k != "encoder"}
+    inputs: dict[str, Any] = {"encoder": encoder, "corpus": corpus, "layers": decoding_layers(corpus, system)}
+    inputs |= {"matrix": matrix(corpus, system, "nuggets")} | fold_inputs
+    if dev:
+        inputs["dev"] = {"corpus": dev, "matrix": matrix(dev, system, "nuggets")}
+        inputs["dev_layers"] = decoding_layers(dev, system)
+    network = Stage(
+        "train",
+        f"{system.name}{_fold_label(fold)}",
+        "pipeline.events.neural.training:train",
+        inputs,
+        {"families": system.families_by_decision, "settings": settings, "seed": seed} | fold_settings,
+        resumable=True,
+        **identity_of(system.families),
+    )
+    return {"network": network, "encoder": encoder}
+
+
 def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) -> dict[str, Stage]:
     """The training of each decision, on all the corpus or all but a fold."""
+    if system.network:
+        return train_jointly(corpus, system, seed, fold, None)
     fold_inputs, fold_settings = _fold_arguments(fold)
     stages = {}
     for name, decision in system.decisions.items():
@@ -137,15 +177,15 @@ def _calibrate(training: Stage, inputs: dict[str, Any], settings: dict[str, Any]
 
 def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold | None = None) -> Stage:
     fold_inputs, fold_settings = _fold_arguments(fold)
-    inputs: dict[str, Any] = {"corpus": corpus, "layers": system_layers(corpus, system), "weights": weights}
+    inputs: dict[str, Any] = {"corpus": corpus, "layers": decoding_layers(corpus, system), "weights": weights}
     if not fold:
-        inputs["calibration"] = calibration(weights["nuggets"])
+        inputs["calibration"] = weights.get("network") or calibration(weights["nuggets"])
     return Stage(
         "decode",
         f"{system.name}{_fold_label(fold) or ' ' + corpus.label}",
         "pipeline.events.decoding:decode",
         inputs | {"matrix": matrix(corpus, system, "nuggets")} | fold_inputs,
-        {"families": {name: sorted(each.families) for name, each in system.decisions.items()}} | fold_settings,
+        {"kind": system.extractor, "families": system.families_by_decision} | fold_settings,
         **identity(system),
     )
 
@@ -164,7 +204,10 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
     `dev` sets its nugget threshold, and takes the place of a slice in calibrating it.
     """
     probe, weights = _probe(language_of(corpus)), train(corpus, system, seed)
-    if dev:
+    if system.network:
+        weights = train_jointly(corpus, system, seed, None, dev)
+        calibrated = weights["network"]
+    elif dev:
         inputs = decision_inputs(dev, system, "nuggets") | {"weights": weights["nuggets"]}
         tuned = Stage("threshold", system.name, "pipeline.events.threshold:tune", inputs)
         calibrated, weights["nuggets"] = _calibrate(weights["nuggets"], inputs | {"weights": tuned}, {}), tuned
@@ -198,7 +241,10 @@ def extract(documents: Stage, folder: Path, threshold: float | None = None) -> S
             "gives no confidences, which --threshold needs: it is from an earlier release, or its corpus was too "
             "small to hold some out. Train it again, with --dev or on two or more documents with events.",
         )
+    if system.network:
+        require_extra(f"The model {folder}")
     files = Files(folder, [folder / MANIFEST])  # which holds the checksums of the rest
+    system = narrowed(system, language_of(documents))
     inputs: dict[str, Any] = {
         "model": files,
         "documents": Shards(documents, "documents"),
@@ -206,8 +252,15 @@ def extract(documents: Stage, folder: Path, threshold: float | None = None) -> S
     }
     if "nuggets" in documents.inputs:
         inputs["nuggets"] = Shards(documents, "mentions")
-    function, settings = "pipeline.events.application:extract", {"version": files.digest, "threshold": threshold}
-    return Stage("extract", system.name, function, inputs, settings, parallel_from=8, **identity(system))
+    return Stage(
+        "extract",
+        system.name,
+        "pipeline.events.application:extract",
+        inputs,
+        {"version": files.digest, "threshold": threshold, "families": system.families_by_decision},
+        parallel_from=encoders.parallel_from(system.network) if system.network else 8,
+        **identity(system),
+    )
 
 
 def _probe(language: str) -> Stage:

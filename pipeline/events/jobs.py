@@ -1,5 +1,6 @@
 """Training and extraction as the command line runs them: the same stages as Luigi's, in a straight line."""
 
+import json
 import logging
 from collections.abc import Iterable
 from dataclasses import replace
@@ -41,7 +42,7 @@ def check_threshold(threshold: float | None, *, given_nuggets: bool) -> None:
 def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, seed: int, dev: Stage | None) -> None:
     check_seed(seed)
     model = graph.model(corpus, system, seed, dev)
-    cache.build_all(corpus, *([held_out(corpus, dev)] if dev else []), model)
+    cache.build_all(*graph.encoders_of([system]), corpus, *([held_out(corpus, dev)] if dev else []), model)
     check_model_target(folder)
     copy_model(cache.path(model), folder.resolve())
     if not has_confidences(read_manifest(folder)):
@@ -55,7 +56,7 @@ def extract_events(source: Stage, model: Path, cache: Cache, *, threshold: float
     from pipeline.runtime.parquet import read_table
 
     stage = graph.extract(source, model, threshold)
-    load_once(model, stage.settings["version"])  # a model that cannot run is refused before the slow work
+    load_once(model, stage.settings["version"], json.dumps(stage.settings["families"]))  # refuse before the slow work
     cache.build_all(source, stage)
     documents = documents_in(read_table(cache.path(source) / "documents"))
     mentions = mentions_in(read_table(cache.path(stage)), (document.id for document in documents))

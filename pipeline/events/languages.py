@@ -6,15 +6,16 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.annotation.layers import missing_columns
+from pipeline.encoders.settings import ENGLISH, MULTILINGUAL
 from pipeline.errors import SluiceError
-from pipeline.events.graph import METHOD_NEEDS
 from pipeline.events.manifest import read_manifest
-from pipeline.events.system import System
+from pipeline.events.system import METHOD_NEEDS, System
 from pipeline.families import load_family
 from pipeline.languages import LANGUAGES, language_code, spelled
 
 CHANGES = {
-    ("linear", "es"): {"nuggets.add": "affixes"},
+    **{(name, "es"): {"nuggets.add": "affixes"} for name in ("linear", "neural", "neural-large")},
+    **{(name, "zh"): {"nuggets.add": "characters"} for name in ("neural", "neural-large")},
     ("linear", "zh"): {"nuggets.add": "characters", "nuggets.margin": "350"},
 }
 """How a built-in system differs in a language, in the keys of a user's own system."""
@@ -54,8 +55,13 @@ def input_language(model: Path, typed: str | None) -> str:
 
 
 def check_transfer(system: System, trained: str, used: str) -> None:
-    """Refuse to use a system on another language than it was trained on, since its features would say nothing."""
-    if used != trained:
+    """Refuse to use a system on another language than it was trained on, unless a multilingual encoder joins them."""
+    if used != trained and system.network.get("encoder") == ENGLISH:
+        raise SluiceError(
+            f'The encoder of this "{system.name}" model, {ENGLISH}, cannot read {spelled(used)}. '
+            f"Train it with --encoder {MULTILINGUAL}."
+        )
+    if used != trained and not system.network:
         raise SluiceError(
             f'A "{system.name}" model that is trained on {spelled(trained)} cannot be used on {spelled(used)}. '
             f"Train one on a corpus in {LANGUAGES[used]}, with --language {used}."

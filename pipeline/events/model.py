@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,8 @@ def assemble(
     write_manifest(out, facts)
 
 
-def load_model(folder: Path) -> Extractor:
+def load_model(folder: Path, families: Mapping[str, list[str]] | None = None) -> Extractor:
+    """`families` are those to run, where the documents' language lacks some of the model's."""
     manifest = read_manifest(folder)
     system = System.from_json(manifest["system"])
     then, now = manifest["fingerprints"], fingerprints(system, folder / PROBE)
@@ -56,8 +58,10 @@ def load_model(folder: Path) -> Extractor:
             f"was trained on other features: {', '.join(changed)} has changed since. "
             "Train it again, or restore the family and give the new version a new name.",
         )
-    families = {name: list(decision.families) for name, decision in system.decisions.items()}
-    return Extractor.load(families, {name: folder / name for name in families}, load_calibration(folder / CALIBRATION))
+    parts = {name: folder / name for name in sorted({file.partition("/")[0] for file in manifest["files"]})}
+    weights = {name: part for name, part in parts.items() if name not in (PROBE, CALIBRATION)}
+    calibration = load_calibration(folder / CALIBRATION)
+    return resolve_name(system.extractor).load(families or system.families_by_decision, weights, calibration)
 
 
 def fingerprints(system: System, probe: Path) -> dict[str, str]:

@@ -58,6 +58,10 @@ class Ablation(Study):
         """For each system, decision and family left out, a stage for each seed. The whole system's family is empty."""
         stages = {}
         for system in self.experiment.systems:
+            if system.network:
+                raise SluiceError(
+                    f'"{system.name}" learns all decisions at once. Compare a variant of it by --systems.'
+                )
             for family in set(self.only) - set(system.families):
                 raise unknown(f"family of {system.name}", family, system.families)
             for name, decision in system.decisions.items():

@@ -7,7 +7,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 DECISIONS = ("nuggets", "realis", "hoppers")
-CHOICES = {"step": ("cmu", "passive-aggressive", "perceptron")}  # of the settings that are words
+METHOD_NEEDS = {"predicate_svm": ("roleset",)}
+CHOICES = {
+    "step": ("cmu", "passive-aggressive", "perceptron"),
+    "device": ("auto", "cpu", "cuda"),
+}  # of the settings that are words
 
 
 def method_module(decision: str, method: str) -> str:
@@ -26,10 +30,22 @@ class System:
     name: str
     decisions: Mapping[str, Decision]
     extra: bool = False  # whether it also learns from an experiment's extra corpus
+    network: Mapping[str, Any] = field(default_factory=dict)  # the settings of a neural one, whose method is "joint"
+
+    @property
+    def extractor(self) -> str:
+        """The class that runs it once it is trained."""
+        return (
+            "pipeline.events.neural.extractor:JointExtractor" if self.network else "pipeline.events.extractor:Extractor"
+        )
 
     @property
     def families(self) -> list[str]:
         return sorted({name for decision in self.decisions.values() for name in decision.families})
+
+    @property
+    def families_by_decision(self) -> dict[str, list[str]]:
+        return {name: sorted(decision.families) for name, decision in self.decisions.items()}
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -43,4 +59,5 @@ class System:
                 d: Decision(decisions[d]["method"], tuple(decisions[d]["families"]), decisions[d]["settings"])
                 for d in DECISIONS
             },
+            network=value.get("network", {}),
         )

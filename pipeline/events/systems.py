@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from pipeline.encoders.settings import ENCODING, SPAN_TRAINING
 from pipeline.events.system import Decision, System
 
 
@@ -103,5 +104,15 @@ LINEAR = System(
     },
 )
 
-SYSTEMS = {system.name: system for system in (LTI1, LTI1_UNAVERAGED, LTI2, LTI2_RECALL, LTI3, ILLINOIS, LINEAR)}
+NEURAL = System(
+    "neural",
+    {name: Decision("joint", decision.families) for name, decision in LINEAR.decisions.items()},
+    network=ENCODING | SPAN_TRAINING,
+)
+NEURAL_LARGE = replace(NEURAL, name="neural-large", network={**NEURAL.network, "depth": 10, "width": 256, "members": 8})
+
+SYSTEMS = {
+    system.name: system
+    for system in (LTI1, LTI1_UNAVERAGED, LTI2, LTI2_RECALL, LTI3, ILLINOIS, LINEAR, NEURAL, NEURAL_LARGE)
+}
 DEFAULT = "linear"

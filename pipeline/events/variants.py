@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from pipeline.encoders.settings import default_encoder, require_extra
 from pipeline.errors import SluiceError, unknown
 from pipeline.events.languages import CHANGES, narrowed
 from pipeline.events.system import CHOICES, Decision, System
@@ -18,9 +19,18 @@ Definitions = Mapping[str, Mapping[str, str]]
 TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
-def resolve_system(name: str, definitions: Definitions, language: str = "en") -> System:
-    """The system as it runs on this language."""
-    return narrowed(_defined(name, definitions, language), language)
+def resolve_system(
+    name: str, definitions: Definitions, language: str = "en", *, used_on: str | None = None, encoder: str | None = None
+) -> System:
+    """The system as it is trained on this language, to be `used_on` the same or another, perhaps with this `encoder`."""
+    system = narrowed(_defined(name, definitions, language), language)
+    if not system.network:
+        if encoder:
+            raise SluiceError(f'--encoder is for the neural systems, and "{system.name}" is none. Add --system neural.')
+        return system
+    require_extra(f'The system "{system.name}"')
+    encoder = encoder or system.network["encoder"] or default_encoder(language, used_on or language)
+    return replace(system, network={**system.network, "encoder": encoder})
 
 
 def _defined(name: str, definitions: Definitions, language: str, derived: tuple[str, ...] = ()) -> System:
@@ -48,12 +58,16 @@ def without(system: System, decision: str, family: str) -> System:
 
 
 def _changed(system: System, options: Mapping[str, str]) -> System:
-    decisions = dict(system.decisions)
+    decisions, network = dict(system.decisions), dict(system.network)
     keys = [f"{name}.{part}" for name, each in decisions.items() for part in ("add", "remove", *each.settings)]
+    keys += [f"network.{part}" for part in network]
     for key, text in options.items():
         if key.replace("-", "_") not in keys:
             raise unknown("key", key, ["base", *keys])
         name, _, part = key.replace("-", "_").partition(".")
+        if name == "network":
+            network[part] = text.strip() if part == "encoder" else _setting(part, text.strip(), network[part])
+            continue
         decision, listed = decisions[name], text.replace(",", " ").split()
         if part == "add":
             list(map(family_module, listed))  # refuses a mistyped one
@@ -66,7 +80,7 @@ def _changed(system: System, options: Mapping[str, str]) -> System:
         decisions[name] = decision
     if empty := [name for name, decision in decisions.items() if not decision.families]:
         raise SluiceError(f"No family is left for {empty[0]}.")
-    return replace(system, decisions=decisions)
+    return replace(system, decisions=decisions, network=network)
 
 
 def _less(decision: Decision, name: str, families: list[str]) -> Decision:

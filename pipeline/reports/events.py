@@ -69,7 +69,11 @@ def _learning_curves(experiment: Experiment, cache: Cache) -> Iterator[Chart]:
     for system, evaluations in experiment.scores.items():
         for decoded in (stage for score in evaluations.values() for stage in decodings_of(score).values()):
             for decision, training in decoded.inputs["weights"].items():
-                if cache.has(training) and (errors := _read(cache, training, "facts.json").get("errors")):
+                if (
+                    training.kind == "train"
+                    and cache.has(training)
+                    and (errors := _read(cache, training, "facts.json").get("errors"))
+                ):
                     curves[decision].append(Curve(system, [(at, 100 * error) for at, error in enumerate(errors, 1)]))
     for decision, found in curves.items():
         yield Chart(decision.capitalize(), "Epoch", "Errors on the training data, %; a curve for each training", found)

@@ -28,13 +28,14 @@ def decodings_of(score: Stage) -> Mapping[str, Any]:
 def _review(score: Stage) -> Stage:
     decoded = decodings_of(score)
     first = next(iter(decoded.values()))
-    weights = {name: {fold: stage.inputs["weights"][name] for fold, stage in decoded.items()} for name in EXPLAINED}
+    explained = [name for name in EXPLAINED if name in first.inputs["weights"]]  # a network gives no reasons
+    weights = {name: {fold: stage.inputs["weights"][name] for fold, stage in decoded.items()} for name in explained}
     return Stage(
         "review",
         score.label,
         "pipeline.reports.review:review",
         {"decoded": decoded, "layers": first.inputs["layers"], **weights},
-        {"families": {name: first.settings["families"][name] for name in EXPLAINED}},
+        {"families": {name: first.settings["families"][name] for name in explained}},
         modules=first.modules,
         reads=first.reads,
     )

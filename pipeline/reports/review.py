@@ -26,8 +26,8 @@ def review(
     decoded: Mapping[str, Path],
     layers: Mapping[str, Path],
     families: Mapping[str, list[str]],
-    nuggets: Mapping[str, Path],
-    realis: Mapping[str, Path],
+    nuggets: Mapping[str, Path] | None = None,
+    realis: Mapping[str, Path] | None = None,
 ) -> None:
     """Write `marks.json` for the document view, and `confusion.json`. The last two inputs are weights by fold."""
     matches: dict[str, list[Match]] = {}
@@ -52,8 +52,10 @@ def review(
             for row, reason in evidence.weigh(weights, _labels(weights), questions):
                 asked[row][1].reasons.append(reason)
 
-    explain("nuggets", nuggets, [(doc_id, m, mark) for doc_id, m in everywhere if (mark := m.system or m.gold)])
-    explain("realis", realis, [(doc_id, m, m.system) for doc_id, m in everywhere if m.system and m.system.status])
+    if nuggets:
+        explain("nuggets", nuggets, [(doc_id, m, mark) for doc_id, m in everywhere if (mark := m.system or m.gold)])
+    if realis:
+        explain("realis", realis, [(doc_id, m, m.system) for doc_id, m in everywhere if m.system and m.system.status])
     (out / "marks.json").write_text(pack_marks(matches, has_gold=True))
     (out / "confusion.json").write_text(json.dumps(confusion(match for _, match in everywhere)))
 

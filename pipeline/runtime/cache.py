@@ -98,17 +98,22 @@ class Cache:
 
     def _run(self, stage: Stage, force: bool) -> None:
         started, path = time.time(), self.path(stage)
+        checkpoints = (
+            self.folder / "checkpoints" / f".{stage.digest[:16]}{PARTIAL}"
+        )  # pruned like any unfinished output
         with atomic(path) as out:
             out.mkdir()
             if stage.recipe["shards"]:
                 self._map_shards(stage, out, force)
             else:
-                resolve_name(stage.function)(out, **self._arguments(stage))
+                resumed = {"checkpoints": checkpoints} if stage.resumable else {}
+                resolve_name(stage.function)(out, **self._arguments(stage), **resumed)
             finished = time.time()
             record = {"stage": str(stage), "seconds": finished - started, "finished": finished, "recipe": stage.recipe}
             (out / RECORD).write_text(json.dumps(record))
             if force or not self.has(stage):
                 remove(path)
+        remove(checkpoints)
 
     def _arguments(self, stage: Stage, shard: str = "") -> dict[str, Any]:
         def resolve(value: Input | Mapping[str, Input]) -> object:

@@ -56,6 +56,7 @@ class Stage:
     reads: Mapping[str, Path] = field(default_factory=dict)  # files which that code opens itself, by name
     parallel_from: int | None = None  # how many missing shards repay starting worker processes; None is never
     preload: tuple[str, ...] = ()  # libraries that the function imports late, and that are safe to fork
+    resumable: bool = False  # also called with `checkpoints`, a folder that outlives a kill
     derived_resource: bool = False  # made from resources alone, so it is kept with them for all runs
 
     def __repr__(self) -> str:

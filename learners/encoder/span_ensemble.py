@@ -1,0 +1,88 @@
+"""Trained span networks deciding together, by the mean of their probabilities."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from learners.encoder.span_data import NONE, Links, Spans, Words
+from learners.encoder.span_decoding import best_spans
+from learners.encoder.span_network import Described, Reading, SpanNetwork
+
+BATCH_WORDS = 4_000
+BATCH_SPANS = 200  # whose edges are scored at once
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    networks: Sequence[SpanNetwork]
+    together: Container[tuple[int, int]] = ()  # the labels that may share a span
+
+    @torch.no_grad()
+    def read(self, words: Words, sections: Sequence[range] | None = None) -> "Pass":
+        """One pass over the words, from which all decisions follow. It keeps only the networks' own states."""
+        sections = words.sections() if sections is None else sections
+        sizes = np.cumsum([len(words.rows(section)) for section in sections], dtype=int)
+        parts = np.split(np.arange(len(sections)), np.flatnonzero(np.diff(sizes // BATCH_WORDS)) + 1)
+        batches = [[sections[at] for at in part] for part in parts if len(part)]
+        nothing = torch.empty(0)
+        readings = [[each.read(words, batch)._replace(vectors=nothing) for each in self.networks] for batch in batches]
+        return Pass(self, words, batches, readings)
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    ensemble: Ensemble
+    words: Words
+    batches: list[list[range]]
+    readings: list[list[Reading]]  # by batch and network
+
+    @torch.no_grad()
+    def candidates(self) -> tuple[Spans, np.ndarray]:
+        """All spans that have a chance, and the overlap with a true one that each is expected to have."""
+        found = [(np.empty(0, np.intp),) * 3 + (np.empty(0),)]
+        for readings in self.readings:
+            scores = map(SpanNetwork.span_scores, self.ensemble.networks, readings)
+            spans, gains = best_spans(torch.stack(list(scores)).sigmoid().mean(0), self.ensemble.together)
+            found.append((readings[0].rows[spans.first], readings[0].rows[spans.last], spans.label, gains))
+        *columns, gains = map(np.concatenate, zip(*found, strict=True))
+        return Spans(*columns), gains
+
+    @torch.no_grad()
+    def decide(self, links: Links) -> tuple[np.ndarray, np.ndarray]:
+        """Each span's attribute, and each edge's probability."""
+        if not len(links.spans.first):
+            return np.empty(0, np.intp), np.empty(0)
+        attributes, edges = [], []
+        for number, network in enumerate(self.ensemble.networks):
+            described = Described(*map(torch.cat, zip(*self._describe(number, links), strict=True)))
+            attributes.append(network.attribute(described.states).softmax(1))
+            scores = torch.cat(list(self._edge_scores(network, described, links))).double().cpu().numpy()
+            roots = np.flatnonzero(links.antecedent == NONE)
+            edges.append(np.exp(scores - np.logaddexp.reduceat(scores, roots)[links.span]))
+        return torch.stack(attributes).mean(0).argmax(1).cpu().numpy(), np.mean(edges, axis=0)
+
+    def _describe(self, number: int, links: Links) -> Iterator[Described]:
+        network = self.ensemble.networks[number]
+        for batch, readings in zip(self.batches, self.readings, strict=True):
+            own = slice(*np.searchsorted(links.spans.first, readings[number].rows[[0, -1]] + [0, 1]))
+            if own.start < own.stop:
+                vectors = (torch.cat(network.vectors(self.words, batch)) - network.centre) * network.scale
+                reading = readings[number]._replace(vectors=vectors)
+                yield network.describe(reading, links.spans.take(own), links.features[own])
+
+    @staticmethod
+    def _edge_scores(network: SpanNetwork, described: Described, links: Links) -> Iterator[Tensor]:
+        for start in range(0, len(links.spans.first), BATCH_SPANS):
+            edges = slice(*np.searchsorted(links.span, [start, start + BATCH_SPANS]))
+            antecedent, span = links.antecedent[edges], links.span[edges]
+            near = slice(antecedent[antecedent != NONE].min(initial=start), start + BATCH_SPANS)
+            yield network.edge_scores(
+                Described(*(each[near] for each in described)),
+                links.attribute[near],
+                np.where(antecedent == NONE, NONE, antecedent - near.start),
+                span - near.start,
+                links.edge_features[edges],
+            )

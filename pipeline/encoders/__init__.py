@@ -1,0 +1,1 @@
+"""Pretrained encoders as stages and files, for the neural systems of every job."""

@@ -1,0 +1,28 @@
+"""What the neural systems share, read with no heavy library: their settings, encoders and extra."""
+
+from importlib.util import find_spec
+from typing import Any
+
+from pipeline.errors import SluiceError
+
+ENGLISH = "FacebookAI/roberta-base"
+MULTILINGUAL = "FacebookAI/xlm-roberta-base"
+
+ENCODING: dict[str, Any] = {
+    "encoder": "",  # a Hugging Face name or a folder; without it, the language decides
+    "depth": 8,  # how many of its layers are kept, at most
+    "tuned": False,  # whether training changes it. If not, a corpus is read once for all epochs, folds and seeds
+    "int8": True,
+    "device": "auto",
+    "threads": 1,
+}
+SPAN_TRAINING: dict[str, Any] = {"members": 4, "width": 192, "epochs": 6, "least_steps": 800}
+
+
+def default_encoder(*languages: str) -> str:
+    return ENGLISH if set(languages) == {"en"} else MULTILINGUAL
+
+
+def require_extra(what: str) -> None:
+    if not all(map(find_spec, ("torch", "transformers"))):
+        raise SluiceError(f'{what} needs the extra "neural". In Sluice\'s folder, run: pip install ".[neural]"')

@@ -1,0 +1,102 @@
+"""Span networks as the pipeline trains and stores them: an ensemble, with the ids of the features that it knows."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import torch
+from safetensors.torch import load_file
+from scipy import sparse
+
+from features import Tokens
+from features.matrix import FeatureMatrix
+from learners.encoder.span_data import Words
+from learners.encoder.span_network import Shape, SpanNetwork
+from learners.encoder.span_training import Labelled, SpanTask, steps_of
+from learners.encoder.training import Trainer
+from pipeline.encoders.loading import load_encoder, prepare
+from pipeline.encoders.tensors import load_checkpoint, save_tensors
+from pipeline.encoders.vectors import texts_of
+
+MOST_FEATURES = 60_000
+SAMPLE_SECTIONS = 40
+NETWORK = "network.json"
+
+
+def common_features(matrix: FeatureMatrix, rows: np.ndarray) -> np.ndarray:
+    """The ids of the commonest features of these rows. One that is seen once teaches nothing."""
+    counts = sum(np.bincount(matrix.take(part).indices, minlength=len(matrix.ids)) for part in np.array_split(rows, 16))
+    order = np.lexsort((matrix.ids, -counts))[:MOST_FEATURES]
+    return np.sort(matrix.ids[order[counts[order] > 1]])
+
+
+def known_features(matrix: FeatureMatrix, ids: np.ndarray) -> sparse.csr_array:
+    """With a column for each of `ids`."""
+    columns = pc.index_in(pa.array(matrix.ids), pa.array(ids)).fill_null(-1).to_numpy()[matrix.indices]
+    indptr = np.append(0, np.cumsum(columns >= 0))[matrix.indptr]
+    ones = np.broadcast_to(np.float32(1), indptr[-1])
+    return sparse.csr_array((ones, columns[columns >= 0], indptr), shape=(len(indptr) - 1, len(ids) + 1))
+
+
+def words_of(tokens: Tokens, features: sparse.csr_array, vectors: np.ndarray | None) -> Words:
+    bounds = tokens.table.sentence_bounds, tokens.table.document_bounds
+    return Words(*bounds, features, texts_of(tokens), None if vectors is None else torch.from_numpy(vectors))
+
+
+def train_members(
+    out: Path,
+    shape: Shape,
+    data: Callable[[int], tuple[Labelled, Labelled | None]],
+    *,
+    settings: Mapping[str, Any],
+    encoder: Path,
+    seed: int,
+    checkpoints: Path,
+) -> Iterator[tuple[SpanNetwork, Labelled | None, list[float]]]:
+    """Train and store each member in turn. `data` gives the one with a number what to learn from and what to stop on.
+
+    Yield it with the latter, and with its score there after each epoch.
+    """
+    device = prepare(settings["device"], settings["threads"])
+    (out / NETWORK).write_text(json.dumps({"shape": shape._asdict(), "settings": dict(settings)}))
+    for number in range(settings["members"]):
+        (train, held_out), own_seed = data(number), int(np.random.default_rng([seed, number]).integers(2**32))
+        torch.manual_seed(own_seed)
+        network = SpanNetwork(shape, load_encoder(encoder) if settings["tuned"] else None).to(device).eval()
+        network.standardise(train.words, train.sections[:: -(-len(train.sections) // SAMPLE_SECTIONS)])
+        epochs = max(settings["epochs"], -(-settings["least_steps"] // steps_of(train)))
+        checkpoint = checkpoints / f"{number}.safetensors"
+        scores = Trainer(epochs=epochs, patience=max(3, epochs // 2), seed=own_seed).fit(
+            network, SpanTask(network, train, held_out), load_checkpoint(checkpoint), partial(save_tensors, checkpoint)
+        )
+        save_tensors(out / f"{number}.safetensors", network.state_dict())
+        yield network, held_out, scores
+
+
+def settings_of(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / NETWORK).read_bytes())["settings"]
+
+
+def load_members(folder: Path, encoder: Path, device: str) -> Sequence[SpanNetwork]:
+    shape, settings = Shape(**json.loads((folder / NETWORK).read_bytes())["shape"]), settings_of(folder)
+    members = []
+    for number in range(settings["members"]):
+        network = SpanNetwork(shape, load_encoder(encoder) if settings["tuned"] else None)
+        network.load_state_dict(load_file(folder / f"{number}.safetensors"))
+        if network.to(device).eval().encoder:
+            network.encoder.frozen(in_int8=settings["int8"])
+        members.append(network)
+    return members
+
+
+def encoder_width(folder: Path) -> int:
+    from transformers import AutoConfig
+
+    return AutoConfig.from_pretrained(folder).hidden_size

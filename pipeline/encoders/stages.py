@@ -1,0 +1,48 @@
+"""The stages that fetch an encoder and read a corpus with it."""
+
+import shutil
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import FileError
+from pipeline.runtime.stage import Files, Shards, Stage
+
+RUNNING = ("int8", "device", "threads")
+
+
+def encoder(settings: Mapping[str, Any]) -> Stage:
+    """One that is named is kept with the resources. A folder counts by its content."""
+    name, function = settings["encoder"], "pipeline.encoders.fetching:fetch"
+    if (folder := Path(name).expanduser()).is_dir():
+        return Stage("encoder", folder.name, function, {"source": _files(folder)}, {"depth": settings["depth"]})
+    if folder.exists() or folder.is_absolute() or name.startswith("."):
+        raise FileError(folder, "is not a folder. Give an encoder's folder, or its name on Hugging Face.")
+    return Stage("encoders", name, function, {}, {"source": name, "depth": settings["depth"]}, derived_resource=True)
+
+
+def encoding(syntax: Stage, settings: Mapping[str, Any]) -> Stage:
+    """A layer whose one column, `encoding`, holds each token's vector."""
+    return Stage(
+        "encode",
+        syntax.label.removesuffix(" syntax"),
+        "pipeline.encoders.vectors:encode",
+        {"syntax": Shards(syntax), "encoder": encoder(settings)},
+        running(settings),
+        parallel_from=parallel_from(settings),
+    )
+
+
+def running(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: settings[name] for name in RUNNING}
+
+
+def parallel_from(settings: Mapping[str, Any]) -> int | None:
+    """Workers would each take their own threads, or their own share of a GPU's memory."""
+    return None if settings["threads"] > 1 or (settings["device"] != "cpu" and shutil.which("nvidia-smi")) else 2
+
+
+@cache
+def _files(folder: Path) -> Files:
+    return Files(folder, sorted(path for path in folder.iterdir() if path.is_file()))

@@ -1,0 +1,67 @@
+"""Tokens as an encoder reads them, and the encode stage, which keeps their vectors as a layer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from features import Tokens
+from learners.encoder.windows import Text
+from pipeline.annotation.reading import read_tokens
+
+if TYPE_CHECKING:
+    from learners.encoder.pretrained import Encoder
+
+COLUMN = "encoding"
+TEXT_COLUMNS = ("word",)
+
+
+def encode(*, syntax: Path, encoder: Path, int8: bool, device: str, threads: int) -> pa.Table:
+    from pipeline.encoders.loading import frozen_encoder, prepare
+
+    tokens = read_tokens({"syntax": syntax}, TEXT_COLUMNS)
+    vectors = vectors_of(tokens, frozen_encoder(encoder, prepare(device, threads), int8))
+    packed = pa.binary(vectors.shape[1] * vectors.itemsize)
+    return pa.table({COLUMN: pa.Array.from_buffers(packed, len(vectors), [None, pa.py_buffer(vectors)])})
+
+
+def vectors_of(tokens: Tokens, encoder: Encoder) -> np.ndarray:
+    """Each document is read alone, so that its vectors do not depend on its shard."""
+    import torch
+
+    vectors, text = np.empty((len(tokens), encoder.width), np.float16), texts_of(tokens)
+    with torch.inference_mode():
+        for start, stop in pairwise(tokens.table.document_bounds.tolist()):
+            vectors[start:stop] = encoder([text(start, stop)])[0].half().cpu().numpy()
+    return vectors
+
+
+def stored_vectors(tokens: Tokens) -> np.ndarray | None:
+    """Those of the layer, if it was read."""
+    if COLUMN not in tokens.table.arrow.column_names:
+        return None
+    column = tokens.table.arrow[COLUMN]
+    size = column.type.byte_width
+    parts = [np.frombuffer(c.buffers()[1], np.float16, len(c) * size // 2, c.offset * size) for c in column.chunks if c]
+    return np.concatenate([np.empty(0, np.float16), *parts]).reshape(-1, size // 2)
+
+
+def texts_of(tokens: Tokens) -> Callable[[int, int], Text]:
+    """The text of the tokens from a start up to a stop. Markup and white space between two become one space."""
+    is_apart = np.append(True, tokens.begin[1:] > tokens.end[:-1])
+
+    def text(start: int, stop: int) -> Text:
+        words, spaces = tokens.at(np.arange(start, stop)).word.to_list(), is_apart[start:stop].copy()
+        spaces[0] = True  # to RoBERTa, a word after no space is the rest of another
+        sizes = np.array(list(map(len, words)))
+        ends = np.cumsum(sizes + spaces)
+        return Text(
+            "".join(" " * space + word for space, word in zip(spaces.tolist(), words, strict=True)), ends - sizes, ends
+        )
+
+    return text

@@ -1,0 +1,1 @@
+"""The neural systems: one network for nuggets, realis and hoppers."""
