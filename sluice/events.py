@@ -39,7 +39,7 @@ def train(
     from pipeline.runtime.workspace import workspace
 
     language = language_code(language)
-    chosen, folder = resolve_system(system, {}, language, encoder=encoder and str(encoder)), Path(model)
+    chosen, folder = resolve_system(system, {}, language, encoder=str(encoder) if encoder else None), Path(model)
     check_model_target(folder)
     read = partial(labelled, encoding=encoding, language=language, sources=optional_path(sources))
     documents = read(Path(corpus), label="train")

@@ -39,7 +39,7 @@ class Trainer:
     seed: int = 0
 
     def fit(
-        self, network: nn.Module, task: Task, state: Tensors | None = None, save: Callable[[Tensors], None] = id
+        self, network: nn.Module, task: Task, state: Tensors | None = None, save: Callable[[Tensors], object] = id
     ) -> list[float]:
         """Leave the network with its best weights, and return each epoch's score.
 

@@ -4,8 +4,6 @@ from pathlib import Path
 
 from pipeline.errors import SluiceError
 
-DISTRUST = {"trust_remote_code": False}
-
 
 def fetch(out: Path, *, source: Path | str, depth: int) -> None:
     """Weights are read from safetensors alone, never from a pickle, and kept in half precision."""
@@ -13,13 +11,13 @@ def fetch(out: Path, *, source: Path | str, depth: int) -> None:
 
     quieten()
     try:
-        config = AutoConfig.from_pretrained(source, **DISTRUST)
+        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
         if config.is_encoder_decoder:
             raise ValueError("it has a decoder too")
         config.num_hidden_layers = min(depth, config.num_hidden_layers)
-        tokenizer = AutoTokenizer.from_pretrained(source, **DISTRUST)
+        tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         model, report = AutoModel.from_pretrained(
-            source, config=config, use_safetensors=True, output_loading_info=True, **DISTRUST
+            source, config=config, use_safetensors=True, output_loading_info=True, trust_remote_code=False
         )
         if missing := sorted(name for name in report["missing_keys"] if "pooler" not in name):
             raise ValueError(f"it has no weights for {missing[0]}")

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from learners.encoder.pretrained import Encoder
-from pipeline.encoders.fetching import DISTRUST, quieten
+from pipeline.encoders.fetching import quieten
 from pipeline.errors import SluiceError
 
 
@@ -23,8 +23,8 @@ def load_encoder(folder: Path) -> Encoder:
     from transformers import AutoModel, AutoTokenizer
 
     quieten()
-    model = AutoModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True, **DISTRUST)
-    return Encoder(model, AutoTokenizer.from_pretrained(folder, **DISTRUST))
+    model = AutoModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False)
+    return Encoder(model, AutoTokenizer.from_pretrained(folder, trust_remote_code=False))
 
 
 @lru_cache(maxsize=1)

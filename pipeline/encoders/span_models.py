@@ -32,7 +32,9 @@ NETWORK = "network.json"
 
 def common_features(matrix: FeatureMatrix, rows: np.ndarray) -> np.ndarray:
     """The ids of the commonest features of these rows. One that is seen once teaches nothing."""
-    counts = sum(np.bincount(matrix.take(part).indices, minlength=len(matrix.ids)) for part in np.array_split(rows, 16))
+    counts = np.zeros(len(matrix.ids), int)
+    for part in np.array_split(rows, 16):  # to spare memory
+        counts += np.bincount(matrix.take(part).indices, minlength=len(counts))
     order = np.lexsort((matrix.ids, -counts))[:MOST_FEATURES]
     return np.sort(matrix.ids[order[counts[order] > 1]])
 
@@ -90,7 +92,8 @@ def load_members(folder: Path, encoder: Path, device: str) -> Sequence[SpanNetwo
     for number in range(settings["members"]):
         network = SpanNetwork(shape, load_encoder(encoder) if settings["tuned"] else None)
         network.load_state_dict(load_file(folder / f"{number}.safetensors"))
-        if network.to(device).eval().encoder:
+        network.to(device).eval()
+        if network.encoder:
             network.encoder.frozen(in_int8=settings["int8"])
         members.append(network)
     return members

@@ -22,7 +22,7 @@ TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 def resolve_system(
     name: str, definitions: Definitions, language: str = "en", *, used_on: str | None = None, encoder: str | None = None
 ) -> System:
-    """The system as it is trained on this language, to be `used_on` the same or another, perhaps with this `encoder`."""
+    """The system as it is trained on this language, to be `used_on` the same or another."""
     system = narrowed(_defined(name, definitions, language), language)
     if not system.network:
         if encoder:
