@@ -52,7 +52,9 @@ def train(
 def extract(
     source: Location,
     *,
-    model: Location,
+    model: Location | None = None,
+    system: str | None = None,
+    ontology: Location | None = None,
     out: Location | None = None,
     nuggets: Location | None = None,
     threshold: float | None = None,
@@ -65,6 +67,7 @@ def extract(
 ) -> list[Document]:
     """Find the events of a file or folder of documents, and write them to `out` if that is given.
 
+    Without a `model`, a dataless `system` finds the types of `ontology`: "rich-ere", "ace" or a TOML file.
     With `nuggets`, a TBF file, its nuggets are kept with their types and realis, and only the hoppers are decided.
     With `threshold`, the nuggets are all candidates with that confidence or more.
     With `types`, a file with an event type on each line, only nuggets of those types are given.
@@ -73,19 +76,23 @@ def extract(
     from pipeline.corpora import unlabelled
     from pipeline.corpus.type_lists import read_type_list
     from pipeline.corpus.writing import format_of, write_documents
-    from pipeline.events.jobs import check_threshold, extract_events, of_types
+    from pipeline.events.jobs import check_threshold, dataless_system, extract_events, fitted_model, of_types
     from pipeline.events.languages import input_language
     from pipeline.runtime.workspace import workspace
 
     check_threshold(threshold, given_nuggets=bool(nuggets))
+    dataless = dataless_system(
+        system, ontology if isinstance(ontology, str) else optional_path(ontology), has_model=bool(model)
+    )
     listed = read_type_list(Path(types), encoding=encoding) if types else None
     if out:
         format_of(Path(out))
-        refuse_overwriting(Path(out), source, nuggets, types)
-    language = input_language(Path(model), language)
-    documents = unlabelled(Path(source), nuggets=optional_path(nuggets), encoding=encoding, language=language)
+        refuse_overwriting(Path(out), source, nuggets, types, ontology)
     with workspace(optional_path(out), optional_path(cache), workers=workers, progress=progress) as work:
-        found = extract_events(documents, Path(model), work, threshold=threshold)
+        folder = fitted_model(dataless, work) if dataless else Path(model or "")
+        language = input_language(folder, language)
+        documents = unlabelled(Path(source), nuggets=optional_path(nuggets), encoding=encoding, language=language)
+        found = extract_events(documents, folder, work, threshold=threshold)
         if listed is not None:
             found = of_types(found, listed)
         if out:

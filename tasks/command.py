@@ -92,6 +92,7 @@ class ExperimentCommand(Command):
     test_corpus: Any = optional("A labelled corpus to score on, after training on all of --corpus")
     extra_corpus: Any = optional("A further corpus to train on. Each system runs without it, and as NAME+extra with it")
     sources: Any = optional("The folder of the source texts, if the corpus holds only annotations")
+    ontology: Any = optional("For the dataless systems: rich-ere (the default), ace or a TOML file")
     language: Any = luigi.Parameter(default="en", description="Of the corpora: en, es or zh")
     test_language: Any = optional("Of the test corpus; without it, --language")
     encoding: Any = luigi.Parameter(default="utf-8", description="Of the source texts")
@@ -111,6 +112,10 @@ class ExperimentCommand(Command):
             raise SluiceError("--test-language needs a --test-corpus.")
         names = names_in(self.system_names().lower()) or [""]
         systems = [configured_system(name, language, used_on=test_language) for name in names]
+        if self.ontology:
+            if not any(decision.is_dataless for system in systems for decision in system.decisions.values()):
+                raise SluiceError("--ontology is for the dataless systems, such as msep, and none is being run.")
+            systems = [replace(system, ontology=self.ontology) for system in systems]
         options: dict[str, Any] = {"encoding": self.encoding, "language": language, "sources": path_in(self.sources)}
         if self.test_corpus:
             train = labelled(path_in(self.corpus), label="train", **options)
@@ -119,7 +124,8 @@ class ExperimentCommand(Command):
         else:
             train, test = training_and_evaluation(path_in(self.corpus), **options)
         extra = labelled(path_in(self.extra_corpus), label="extra", **options) if self.extra_corpus else None
-        systems += [replace(system, name=f"{system.name}+extra", extra=True) for system in systems if extra]
+        learners = [system for system in systems if extra and not system.is_dataless]
+        systems += [replace(system, name=f"{system.name}+extra", extra=True) for system in learners]
         return Experiment(train, test, systems, self.folds, self.seed, extra_corpus=extra, tac_types=self.scored_types)
 
     def checks(self) -> list[Stage]:

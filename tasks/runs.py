@@ -13,6 +13,7 @@ from pipeline.corpus.ontology import TAC_2016_TYPES
 from pipeline.events.description import describe_data
 from pipeline.events.publishing import publish, read_results
 from pipeline.events.studies import Contest
+from pipeline.languages import language_code
 from pipeline.reports.graph import reviews
 from pipeline.runtime.stage import Stage
 from tasks.command import ExperimentCommand, NumberParameter
@@ -63,8 +64,12 @@ class RunTAC2015(Run):
 class RunTAC2016(Run):
     """Trains on all types, and scores the 18 of 2016 where the corpus uses TAC's."""
 
-    systems: Any = luigi.Parameter(default="illinois", description="With commas between them")
+    systems: Any = luigi.Parameter(default="illinois,msep,illinois-msep", description="With commas between them")
     scored_types = TAC_2016_TYPES
 
+    @property
+    def tested_language(self) -> str:
+        return language_code(self.test_language or self.language)
+
     def paper_tables(self, results: Results) -> Iterable[PlainTable]:
-        return illinois_tables(results, self.experiment.evaluations_on(test="2016 evaluation"))
+        return illinois_tables(results, self.experiment.evaluations_on(test="2016 evaluation"), self.tested_language)

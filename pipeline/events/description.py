@@ -3,9 +3,10 @@
 import json
 
 from pipeline.corpus.provenance import describe_gold
-from pipeline.events.experiment import Experiment
+from pipeline.events.experiment import TEST, Experiment
 from pipeline.events.extra import SUMMARY, describe_extra
 from pipeline.runtime.cache import Cache
+from pipeline.translation.summary import describe_projection
 
 
 def describe_data(experiment: Experiment, cache: Cache) -> str:
@@ -17,6 +18,9 @@ def describe_data(experiment: Experiment, cache: Cache) -> str:
         lines.append(
             f"Test corpus: {describe_gold(cache.path(experiment.test_corpus), whole=not experiment.tac_types)}."
         )
+    for system in filter(experiment.translates, experiment.systems):
+        if cache.has(decoded := experiment.decodings(system)[TEST][TEST]):
+            lines.append(describe_projection(system.name, cache.path(decoded)))
     if experiment.tac_types:
         scored = json.loads((cache.path(experiment.score_stages[-1]) / "pooled.json").read_bytes())["scored_types"]
         lines.append(

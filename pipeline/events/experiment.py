@@ -10,9 +10,11 @@ from functools import cached_property
 from pipeline.annotation.layers import language_of
 from pipeline.errors import SluiceError
 from pipeline.events import graph
-from pipeline.events.languages import check_transfer, narrowed
+from pipeline.events.languages import narrowed, needs_translation
 from pipeline.events.system import System
 from pipeline.runtime.stage import Stage
+from pipeline.translation.options import Translation
+from pipeline.translation.stages import Translated
 
 FOLDS, TEST = "folds", "test"
 
@@ -27,13 +29,22 @@ class Experiment:
     repeat: int = 0  # added to the seed of training, so that repeats keep the folds
     extra_corpus: Stage | None = None  # for the systems that are marked `extra`
     tac_types: Sequence[str] = ()  # the types to score where the corpus has TAC's; none is all
+    translation: Translation = field(default_factory=Translation)  # of a test corpus that a system cannot read
     started: float = field(default_factory=time.time)  # a stage that ended earlier came from the cache
 
     def __post_init__(self) -> None:
         if self.folds < 2 and not (self.folds == 0 and self.test_corpus):
             raise SluiceError(f"--folds is {self.folds}. Give 2 or more, or 0 with a --test-corpus.")
         for system in self.systems:
-            check_transfer(system, language_of(self.corpus), language_of(self.corpora[-1]))
+            self.translates(system)  # which refuses a system that no translation helps
+
+    def translates(self, system: System) -> bool:
+        return needs_translation(system, language_of(self.corpus), language_of(self.corpora[-1]), self.translation)
+
+    @cached_property
+    def translated(self) -> Translated | None:
+        """The test corpus in English, if any system needs that."""
+        return Translated(self.corpora[-1], self.translation) if any(map(self.translates, self.systems)) else None
 
     @property
     def corpora(self) -> list[Stage]:
@@ -47,7 +58,8 @@ class Experiment:
     def checks(self) -> list[Stage]:
         """The quick stages that find a user's mistakes, and so come before all the others."""
         split = graph.split(self.corpus, self.folds, self.seed)
-        return [*self.corpora, split, *filter(None, [self.merged]), *graph.encoders_of(self.systems)]
+        translation = self.translated.checks if self.translated else []
+        return [*self.corpora, split, *filter(None, [self.merged]), *translation, *graph.encoders_of(self.systems)]
 
     def fold(self, number: int) -> graph.Fold:
         if not 1 <= number <= self.folds:
@@ -68,7 +80,10 @@ class Experiment:
             found[FOLDS] = {
                 str(f.number): graph.decode(self.corpus, system, self.trainings(system, f), f) for f in folds
             }
-        if self.test_corpus:
+        if self.translated and self.translates(system):
+            decoded = graph.decode(self.translated.labelled, system, self.trainings(system))
+            found[TEST] = {TEST: self.translated.decoded(decoded)}
+        elif self.test_corpus:
             tested = narrowed(system, language_of(self.test_corpus))
             found[TEST] = {TEST: graph.decode(self.test_corpus, tested, self.trainings(system))}
         return found

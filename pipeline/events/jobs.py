@@ -14,8 +14,12 @@ from pipeline.events import graph
 from pipeline.events.manifest import has_confidences, holds_only_a_model, read_manifest
 from pipeline.events.publishing import copy_model
 from pipeline.events.system import System
+from pipeline.events.systems import DEFAULT_DATALESS
+from pipeline.events.variants import resolve_system
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
+from pipeline.translation.options import Translation
+from pipeline.translation.stages import Translated
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +45,8 @@ def check_threshold(threshold: float | None, *, given_nuggets: bool) -> None:
 
 def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, seed: int, dev: Stage | None) -> None:
     check_seed(seed)
+    if system.is_dataless:
+        raise SluiceError(f'"{system.name}" learns from no corpus. Run `sluice extract INPUT --system {system.name}`.')
     model = graph.model(corpus, system, seed, dev)
     cache.build_all(*graph.encoders_of([system]), corpus, *([held_out(corpus, dev)] if dev else []), model)
     check_model_target(folder)
@@ -49,15 +55,42 @@ def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, se
         logger.warning("%s gives no confidences: too little text could be held out. Add documents or a --dev.", folder)
 
 
-def extract_events(source: Stage, model: Path, cache: Cache, *, threshold: float | None = None) -> list[Document]:
-    """The documents in order of id, with the mentions that the model finds."""
+def dataless_system(name: str | None, ontology: str | Path | None, *, has_model: bool) -> System | None:
+    """The system that `extract` fits on an ontology, if it has no model."""
+    if has_model:
+        if name or ontology:
+            option = "--system" if name else "--ontology"
+            raise SluiceError(f"A model has its own system and types. Leave out --model or {option}.")
+        return None
+    system = resolve_system(name or DEFAULT_DATALESS, {})
+    if not system.is_dataless:
+        raise SluiceError(
+            f'"{system.name}" learns from a corpus. Run `sluice train CORPUS --system {system.name} --model DIR`, '
+            f"and then extract with --model DIR; or use --system {DEFAULT_DATALESS}, which needs none."
+        )
+    return replace(system, ontology=ontology or system.ontology)
+
+
+def fitted_model(system: System, cache: Cache) -> Path:
+    """The folder of a dataless system's model. Once that exists, its examples are not annotated again."""
+    if not cache.has(model := graph.fitted(system)):
+        cache.build_all(model)
+    return cache.path(model)
+
+
+def extract_events(
+    source: Stage, model: Path, cache: Cache, *, threshold: float | None = None, translation: Translation | None = None
+) -> list[Document]:
+    """The documents in order of id, with the mentions that the model finds, perhaps through a `translation`."""
     from pipeline.corpus.tables import documents_in, mentions_in
     from pipeline.events.application import load_once
     from pipeline.runtime.parquet import read_table
 
-    stage = graph.extract(source, model, threshold)
+    translated = Translated(source, translation) if translation else None
+    stage = graph.extract(translated.readable if translated else source, model, threshold)
     load_once(model, stage.settings["version"], json.dumps(stage.settings["families"]))  # refuse before the slow work
-    cache.build_all(source, stage)
+    stage = translated.extracted(stage) if translated else stage
+    cache.build_all(source, *(translated.checks if translated else []), stage)
     documents = documents_in(read_table(cache.path(source) / "documents"))
     mentions = mentions_in(read_table(cache.path(stage)), (document.id for document in documents))
     return [

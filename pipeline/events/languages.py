@@ -6,12 +6,13 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.annotation.layers import missing_columns
-from pipeline.encoders.settings import ENGLISH, MULTILINGUAL
+from pipeline.encoders.settings import ENGLISH
 from pipeline.errors import SluiceError
 from pipeline.events.manifest import read_manifest
 from pipeline.events.system import METHOD_NEEDS, System
 from pipeline.families import load_family
 from pipeline.languages import LANGUAGES, language_code, spelled
+from pipeline.translation.options import Translation
 
 CHANGES = {
     **{(name, "es"): {"nuggets.add": "affixes"} for name in ("linear", "neural", "neural-large")},
@@ -46,26 +47,32 @@ def narrowed(system: System, language: str) -> System:
     return replace(system, decisions=decisions)
 
 
-def input_language(model: Path, typed: str | None) -> str:
-    """The language in which a model reads documents: its own, unless another is typed."""
-    asked, manifest = None if typed is None else language_code(typed), read_manifest(model)
-    language = asked or manifest["language"]
-    check_transfer(System.from_json(manifest["system"]), manifest["language"], language)
-    return language
+def input_language(model: Path | None, typed: str | None, translation: Translation) -> tuple[str, Translation | None]:
+    """The language of a model's input, its own unless another is typed, and the translation if it needs one.
+
+    A system that has no model reads English.
+    """
+    asked = None if typed is None else language_code(typed)
+    if model is None:
+        translation.check("en", asked or "en")
+        return asked or "en", None if asked in (None, "en") else translation
+    manifest = read_manifest(model)
+    system, trained = System.from_json(manifest["system"]), manifest["language"]
+    translation.check(trained, language := asked or trained)
+    return language, translation if needs_translation(system, trained, language, translation) else None
 
 
-def check_transfer(system: System, trained: str, used: str) -> None:
-    """Refuse to use a system on another language than it was trained on, unless a multilingual encoder joins them."""
-    if used != trained and system.network.get("encoder") == ENGLISH:
-        raise SluiceError(
-            f'The encoder of this "{system.name}" model, {ENGLISH}, cannot read {spelled(used)}. '
-            f"Train it with --encoder {MULTILINGUAL}."
-        )
-    if used != trained and not system.network:
+def needs_translation(system: System, trained: str, used: str, translation: Translation) -> bool:
+    """A multilingual encoder reads the source itself, unless a translation is asked for. Only English is a target."""
+    is_multilingual = bool(system.network) and system.network["encoder"] != ENGLISH
+    if used == trained or (is_multilingual and not translation.is_asked):
+        return False
+    if trained != "en":
         raise SluiceError(
             f'A "{system.name}" model that is trained on {spelled(trained)} cannot be used on {spelled(used)}. '
             f"Train one on a corpus in {LANGUAGES[used]}, with --language {used}."
         )
+    return True
 
 
 @cache

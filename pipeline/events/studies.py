@@ -119,6 +119,8 @@ def _count(experiment: Experiment, system: System, decision: str) -> Stage:
     if folds:
         inputs = graph.decision_inputs(experiment.corpus, system, decision) | {"folds": folds[0].split}
         inputs["weights"] = {str(fold.number): experiment.trainings(system, fold)[decision] for fold in folds}
+    elif experiment.translated:
+        raise SluiceError("Families are not ablated through a translation. Give --folds 2 or more.")
     else:
         inputs = graph.decision_inputs(experiment.corpora[-1], system, decision)
         inputs["weights"] = {TEST: experiment.trainings(system)[decision]}

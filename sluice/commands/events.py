@@ -44,7 +44,9 @@ def train(
 def extract(
     source: Annotated[Path, Argument(metavar="INPUT", help="A file or folder of text, LDC sources or JSON Lines.")],
     out: Annotated[Path, Option(help="The file to write: .tbf, .jsonl, .parquet or .html.")],
-    model: Annotated[Path, Option(help="A folder that `sluice train` or a Luigi run made.")],
+    model: Annotated[Path | None, Option(help="A folder that `sluice train` or a Luigi run made.")] = None,
+    system: Annotated[str | None, Option(help="Without a model: a system that needs no corpus, such as msep.")] = None,
+    ontology: Annotated[str | None, Option(help="Without a model: rich-ere (the default), ace or a TOML file.")] = None,
     nuggets: Annotated[Path | None, Option(help="Keep this TBF file's nuggets, and decide only the hoppers.")] = None,
     threshold: Annotated[
         float | None, Option(help="Write the nuggets with this confidence or more, from 0 to 1.")
@@ -59,6 +61,8 @@ def extract(
     documents = events.extract(
         source,
         model=model,
+        system=system,
+        ontology=ontology,
         out=out,
         nuggets=nuggets,
         threshold=threshold,
