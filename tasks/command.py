@@ -16,6 +16,7 @@ from pipeline.languages import language_code
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Stage
+from pipeline.translation.options import Translation
 from tasks.config import check_task, configured_system
 from tasks.step import Plan, Step
 
@@ -95,6 +96,9 @@ class ExperimentCommand(Command):
     ontology: Any = optional("For the dataless systems: rich-ere (the default), ace or a TOML file")
     language: Any = luigi.Parameter(default="en", description="Of the corpora: en, es or zh")
     test_language: Any = optional("Of the test corpus; without it, --language")
+    translations: Any = optional("A folder with the test corpus in English, line for line")
+    translator: Any = optional("Translates the test corpus: a Hugging Face name, or a folder")
+    projection: Any = optional("From the translation to the test corpus: position, anchors or alignment")
     encoding: Any = luigi.Parameter(default="utf-8", description="Of the source texts")
     folds: Any = NumberParameter(default=5, description="0 skips cross-validation")
     seed: Any = NumberParameter(default=0, description="For the folds and the order of training")
@@ -104,29 +108,44 @@ class ExperimentCommand(Command):
     def system_names(self) -> str:
         raise NotImplementedError
 
+    def languages(self) -> tuple[str, str]:
+        """Of the corpus and of the test corpus."""
+        return language_code(self.language), language_code(self.test_language or self.language)
+
+    def translation(self) -> Translation:
+        return Translation(path_in(self.translations), self.translator, self.projection)
+
+    def fold_count(self) -> int:
+        return self.folds
+
+    def corpora(self, options: dict[str, Any]) -> tuple[Stage, Stage | None]:
+        language, test_language = self.languages()
+        if self.test_corpus:
+            train = labelled(path_in(self.corpus), label="train", **options)
+            test_options: dict[str, Any] = options | {"language": test_language}
+            return train, labelled(path_in(self.test_corpus), label="test", role="evaluation", **test_options)
+        if test_language != language:
+            raise SluiceError("--test-language needs a --test-corpus.")
+        return training_and_evaluation(path_in(self.corpus), **options)
+
     @cached_property
     def experiment(self) -> Experiment:
         check_seed(self.seed)
-        language, test_language = language_code(self.language), language_code(self.test_language or self.language)
-        if test_language != language and not self.test_corpus:
-            raise SluiceError("--test-language needs a --test-corpus.")
-        names = names_in(self.system_names().lower()) or [""]
-        systems = [configured_system(name, language, used_on=test_language) for name in names]
+        (language, test_language), translation = self.languages(), self.translation()
+        translation.check(language, test_language, "--test-language")
+        names, used_on = names_in(self.system_names().lower()) or [""], "en" if translation.is_asked else test_language
+        systems = [configured_system(name, language, used_on=used_on) for name in names]
         if self.ontology:
             if not any(decision.is_dataless for system in systems for decision in system.decisions.values()):
                 raise SluiceError("--ontology is for the dataless systems, such as msep, and none is being run.")
             systems = [replace(system, ontology=self.ontology) for system in systems]
         options: dict[str, Any] = {"encoding": self.encoding, "language": language, "sources": path_in(self.sources)}
-        if self.test_corpus:
-            train = labelled(path_in(self.corpus), label="train", **options)
-            test_options: dict[str, Any] = options | {"language": test_language}
-            test: Stage | None = labelled(path_in(self.test_corpus), label="test", role="evaluation", **test_options)
-        else:
-            train, test = training_and_evaluation(path_in(self.corpus), **options)
+        train, test = self.corpora(options)
         extra = labelled(path_in(self.extra_corpus), label="extra", **options) if self.extra_corpus else None
         learners = [system for system in systems if extra and not system.is_dataless]
         systems += [replace(system, name=f"{system.name}+extra", extra=True) for system in learners]
-        return Experiment(train, test, systems, self.folds, self.seed, extra_corpus=extra, tac_types=self.scored_types)
+        further: dict[str, Any] = {"extra_corpus": extra, "tac_types": self.scored_types, "translation": translation}
+        return Experiment(train, test, systems, self.fold_count(), self.seed, **further)
 
     def checks(self) -> list[Stage]:
         corpus, test = self.experiment.corpus, self.experiment.test_corpus

@@ -1,12 +1,13 @@
 """What a system is in each language, and which languages a trained one may be used on."""
 
 import logging
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from pipeline.annotation.layers import missing_columns
-from pipeline.encoders.settings import ENGLISH
+from pipeline.encoders.settings import MULTILINGUAL
 from pipeline.errors import SluiceError
 from pipeline.events.manifest import read_manifest
 from pipeline.events.system import METHOD_NEEDS, System
@@ -21,6 +22,7 @@ CHANGES = {
 }
 """How a built-in system differs in a language, in the keys of a user's own system."""
 USEFUL_UNPARSED = ("agreement", "context_match")  # most of what they say needs no parse, so empty columns serve
+_ENGLISH_ENCODER = re.compile(r"(distil)?(ro)?berta?-(base|large)(-(un)?cased)?|all-(minilm|mpnet)-.*", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 
@@ -47,32 +49,39 @@ def narrowed(system: System, language: str) -> System:
     return replace(system, decisions=decisions)
 
 
-def input_language(model: Path | None, typed: str | None, translation: Translation) -> tuple[str, Translation | None]:
-    """The language of a model's input, its own unless another is typed, and the translation if it needs one.
-
-    A system that has no model reads English.
-    """
-    asked = None if typed is None else language_code(typed)
-    if model is None:
-        translation.check("en", asked or "en")
-        return asked or "en", None if asked in (None, "en") else translation
-    manifest = read_manifest(model)
+def input_language(model: Path, typed: str | None, translation: Translation) -> tuple[str, Translation | None]:
+    """The language of a model's input, its own unless another is typed, and the translation if it needs one."""
+    asked, manifest = None if typed is None else language_code(typed), read_manifest(model)
     system, trained = System.from_json(manifest["system"]), manifest["language"]
     translation.check(trained, language := asked or trained)
     return language, translation if needs_translation(system, trained, language, translation) else None
 
 
 def needs_translation(system: System, trained: str, used: str, translation: Translation) -> bool:
-    """A multilingual encoder reads the source itself, unless a translation is asked for. Only English is a target."""
-    is_multilingual = bool(system.network) and system.network["encoder"] != ENGLISH
-    if used == trained or (is_multilingual and not translation.is_asked):
-        return False
-    if trained != "en":
+    """An English system does, unless its encoder reads the source itself and no translation is asked for."""
+    if trained == "en" != used and (translation.is_asked or not system.network or _has_english_encoder(system)):
+        return True
+    check_transfer(system, trained, used)
+    return False
+
+
+def check_transfer(system: System, trained: str, used: str) -> None:
+    """Refuse to use a system on another language than it was trained on, unless a multilingual encoder joins them."""
+    if used != trained and _has_english_encoder(system):
+        raise SluiceError(
+            f'The encoder of this "{system.name}" model, {system.network["encoder"]}, cannot read {spelled(used)}. '
+            f"Train it with --encoder {MULTILINGUAL}."
+        )
+    if used != trained and not system.network:
         raise SluiceError(
             f'A "{system.name}" model that is trained on {spelled(trained)} cannot be used on {spelled(used)}. '
             f"Train one on a corpus in {LANGUAGES[used]}, with --language {used}."
         )
-    return True
+
+
+def _has_english_encoder(system: System) -> bool:
+    """An encoder does not say what it reads, so the usual English ones are known by name."""
+    return bool(_ENGLISH_ENCODER.fullmatch(Path(system.network.get("encoder", "")).name))
 
 
 @cache

@@ -56,7 +56,7 @@ def by_anchors(words: Words, others: Words) -> np.ndarray:
 
 
 def by_alignment(words: Words, others: Words) -> np.ndarray:
-    """The cosine of the encoder's vectors, less that of each word's best other partner, with a nudge from the anchors."""
+    """The cosine of the encoder's vectors, less for a word that has a better partner, and nudged by the anchors."""
     cosines = _directions(words.vectors) @ _directions(others.vectors).T
     return cosines - RIVAL * cosines.max(0) + NUDGE * by_anchors(words, others)
 

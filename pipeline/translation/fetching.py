@@ -14,7 +14,7 @@ def fetch(out: Path, *, source: Path | str) -> None:
 
 
 def load(source: Path | str) -> tuple[Any, Any]:
-    """The model and its tokenizer. For a model that has only a pickle, transformers takes the hub's safetensors copy."""
+    """The model and its tokenizer. Where a model has only a pickle, transformers takes the hub's safe conversion."""
     import torch
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 

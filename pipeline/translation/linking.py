@@ -23,7 +23,7 @@ SCHEMA = pa.schema(
 
 
 def link(*, origin: Mapping[str, Path], target: Mapping[str, Path], projection: str) -> pa.Table:
-    """Each side has its `segments`, its `syntax` and perhaps its `encoding`. A partner is a word that can be a trigger."""
+    """A side has its `segments`, `syntax` and perhaps `encoding`. A partner is a word that can be a trigger."""
     (tokens, words, segments), (other_tokens, others, other_segments) = _read(origin), _read(target)
     begins, ends = other_tokens.begin.tolist(), other_tokens.end.tolist()
     partners: list[list[tuple[int, int, float]]] = [[] for _ in range(len(tokens))]

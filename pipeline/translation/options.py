@@ -9,6 +9,7 @@ from pipeline.languages import spelled
 
 TRANSLATORS = {"es": "Helsinki-NLP/opus-mt-es-en", "zh": "Helsinki-NLP/opus-mt-zh-en"}
 PROJECTIONS = ("position", "anchors", "alignment")
+SAMPLES = Path(__file__).with_name("sample")  # model-labelled documents in `es` and `zh`, and their English in `en`
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,11 @@ def extract(
     ] = None,
     types: Annotated[Path | None, Option(help="Write only the event types in this file, one a line.")] = None,
     language: Annotated[str | None, Option(help="Of the input: en, es or zh. Without it, the model's.")] = None,
+    translations: Annotated[Path | None, Option(help="A folder with the input in English, line for line.")] = None,
+    translator: Annotated[str | None, Option(help="Translates the input: a Hugging Face name, or a folder.")] = None,
+    projection: Annotated[
+        str | None, Option(help="From the translation to the input: position, anchors or alignment.")
+    ] = None,
     encoding: Encoding = "utf-8",
     workers: Workers = None,
     cache: CacheFolder = None,
@@ -68,9 +73,12 @@ def extract(
         threshold=threshold,
         types=types,
         language=language,
+        translations=translations,
+        translator=translator,
+        projection=projection,
         encoding=encoding,
         workers=workers,
         cache=cache,
         progress=True,
     )
-    print(f"{out}: {sum(len(document.mentions) for document in documents)} nuggets in {len(documents)} documents")
+    print(f"{out}: {documents.summary()}")

@@ -61,10 +61,10 @@ def test_illinois_needs_english():
         resolve_system("illinois", {}, "zh")
 
 
-def test_a_linear_system_is_not_scored_on_another_language(tmp_path, write_corpus):
+def test_a_linear_system_is_not_scored_on_a_language_that_it_cannot_be_given(tmp_path, write_corpus):
     corpus = write_corpus(tmp_path / "corpus", {"story": "They {fled|transport-person}."})
-    train, test = (labelled(corpus, label="", language=code) for code in ("en", "es"))
-    with pytest.raises(SluiceError, match=r"trained on en \(English\) cannot be used on es \(Spanish\)"):
+    train, test = (labelled(corpus, label="", language=code) for code in ("es", "en"))
+    with pytest.raises(SluiceError, match=r"trained on es \(Spanish\) cannot be used on en \(English\)"):
         Experiment(train, test, [SYSTEMS["linear"]])
 
 
