@@ -1,6 +1,6 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: setup run test
 
@@ -20,9 +20,11 @@ test: setup .venv/installed-test
 
 .venv/installed: requirements.txt pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(INSTALL) --requirement requirements.txt --editable .
+	$(INSTALL) --no-deps --requirement requirements.txt --editable .
 	touch $@
 
+# What torch needs besides depends on the platform, so pip chooses that.
 .venv/installed-test: requirements-test.txt .venv/installed
-	$(INSTALL) --requirement requirements-test.txt
+	$(INSTALL) --no-deps --requirement requirements-test.txt
+	$(INSTALL) --constraint requirements.txt --constraint requirements-test.txt torch
 	touch $@
