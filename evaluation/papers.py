@@ -43,9 +43,22 @@ CMU_HOPPERS: Mapping[str, Sequence[float | None]] = {  # Table 7, and for the av
     "lti3": (82.63, 76.32, 58.86, 71.08, 72.22),
     "lti1": (None, None, None, None, 76.78),
 }
-ILLINOIS_NUGGETS = NuggetTable(
-    6, "illinois", "test", ((49.79, 44.27, 46.87), (42.61, 37.26, 39.76), (35.53, 31.40, 33.34), (30.10, 27.87, 28.94))
-)
+ILLINOIS_TABLES = {"en": 6, "es": 7, "zh": 8}
+ILLINOIS_NUGGETS: Mapping[int, Mapping[str, Figures]] = {
+    6: {
+        "illinois": ((49.79, 44.27, 46.87), (42.61, 37.26, 39.76), (35.53, 31.40, 33.34), (30.10, 27.87, 28.94)),
+        "msep": ((47.23, 42.66, 44.83), (40.54, 35.81, 38.03), (34.80, 30.27, 32.38), (29.13, 26.79, 27.91)),
+    },
+    7: {
+        "illinois": ((46.23, 49.99, 48.04), (35.79, 37.86, 36.80), (34.69, 37.77, 36.16), (25.29, 26.96, 26.10)),
+        "msep": ((45.31, 48.30, 46.76), (34.11, 37.23, 35.60), (33.62, 36.87, 35.17), (24.74, 25.88, 25.30)),
+    },
+    8: {
+        "illinois": ((15.32, 53.96, 23.86), (14.63, 49.85, 22.62), (11.69, 40.26, 18.12), (10.25, 38.67, 16.20)),
+        "msep": ((13.43, 53.66, 21.48), (12.01, 46.51, 19.09), (9.26, 37.73, 14.87), (8.69, 35.65, 13.97)),
+    },
+}
+ILLINOIS_TRIALS = ("illinois", "msep", "illinois-msep")
 
 
 def cmu_tables(results: Results, same_data: Collection[str]) -> Iterator[PlainTable]:
@@ -67,11 +80,13 @@ def cmu_tables(results: Results, same_data: Collection[str]) -> Iterator[PlainTa
     yield from _hopper_table("Table 7: hoppers on gold nuggets", "hoppers_on_gold", CMU_HOPPERS, results, same_data)
 
 
-def illinois_tables(results: Results, same_data: Collection[str]) -> Iterator[PlainTable]:
-    """The supervised trial of Tables 6 and 9."""
-    if ILLINOIS_NUGGETS.system in results:
-        yield _nugget_table(ILLINOIS_NUGGETS, results, same_data)
-    yield from _hopper_table("Table 9: hoppers end to end", "end_to_end", {"illinois": ()}, results, ())
+def illinois_tables(results: Results, same_data: Collection[str], language: str = "en") -> Iterator[PlainTable]:
+    """Table 6, 7 or 8, as the scored language is English, Spanish or Chinese, and Table 9, for the trials that ran."""
+    for system, published in ILLINOIS_NUGGETS[number := ILLINOIS_TABLES[language]].items():
+        if system in results:
+            yield _nugget_table(NuggetTable(number, system, "test", published), results, same_data)
+    trials = dict.fromkeys(ILLINOIS_TRIALS, ())
+    yield from _hopper_table("Table 9: hoppers end to end", "end_to_end", trials, results, ())
 
 
 def _nugget_table(table: NuggetTable, results: Results, same_data: Collection[str]) -> PlainTable:

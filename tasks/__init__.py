@@ -8,7 +8,7 @@ run_path(str(Path(__file__).parents[1] / "pipeline" / "runtime" / "shadowing.py"
 from tasks.ablation import Ablate
 from tasks.defaults import set_defaults
 from tasks.frames import TrainFrames
-from tasks.lexicons import BuildConcepts, LearnClusters, LearnDefaultClusters
+from tasks.lexicons import BuildConcepts, LearnClusters, LearnDefaultClusters, LearnDefaultEmbeddings, LearnEmbeddings
 from tasks.nightly import NightlyRegression
 from tasks.resources import FetchResources
 from tasks.roles import TrainRoles
@@ -26,6 +26,8 @@ __all__ = [
     "Ingest",
     "LearnClusters",
     "LearnDefaultClusters",
+    "LearnDefaultEmbeddings",
+    "LearnEmbeddings",
     "NightlyRegression",
     "RunTAC2015",
     "RunTAC2016",

@@ -38,6 +38,7 @@ LAYERS = {
     "clusters": Layer(("cluster",), data="clusters"),
     "vectors": Layer(("vector",), data="vectors"),
     "concepts": Layer(("concepts", "concept_vector"), data="concepts"),
+    "dependency_vectors": Layer(("dependency_vector",), data="dependency_vectors"),
 }
 COLUMNS = {name: layer.columns for name, layer in LAYERS.items()}
 _LAYER_OF = {column: name for name, columns in COLUMNS.items() for column in columns}

@@ -22,9 +22,9 @@ def decode(
     kind: str,
     corpus: Path,
     layers: Mapping[str, Path],
-    matrix: Path,
     families: Mapping[str, list[str]],
     weights: Mapping[str, Path],
+    matrix: Path | None = None,
     calibration: Path | None = None,
     folds: Path | None = None,
     fold: int | None = None,
@@ -44,7 +44,7 @@ def decode(
     rows = np.flatnonzero(among(read_table(layers["syntax"], ["doc_id"])["doc_id"], doc_ids))
     given = [(doc_id, mention._replace(hopper=None)) for doc_id, mention in gold_in(gold)]
     conditions = {
-        "end_to_end": extractor.find_events(tokens, texts, read_matrix(matrix).take(rows)),
+        "end_to_end": extractor.find_events(tokens, texts, read_matrix(matrix).take(rows) if matrix else None),
         "realis_on_gold": extractor.decide_realis(tokens, given),
         "hoppers_on_gold": extractor.decide_hoppers(tokens, given),
     }

@@ -32,7 +32,8 @@ class Extractor:
 
     @property
     def columns(self) -> list[str]:
-        return [*METHOD_COLUMNS, *columns_for(name for names in self.families.values() for name in names)]
+        own = (column for weights in self.weights.values() for column in weights.facts.get("columns", ()))
+        return [*METHOD_COLUMNS, *own, *columns_for(name for names in self.families.values() for name in names)]
 
     def find_events(
         self,

@@ -13,8 +13,9 @@ from pipeline.encoders.settings import require_extra
 from pipeline.errors import FileError, SluiceError
 from pipeline.events.languages import narrowed
 from pipeline.events.manifest import MANIFEST, has_confidences, read_manifest
-from pipeline.events.system import DECISIONS, METHOD_NEEDS, Decision, System, method_module
+from pipeline.events.system import DECISIONS, Decision, System, method_module
 from pipeline.families import identity_of, load_family
+from pipeline.ontologies import ontology_corpus
 from pipeline.runtime.digests import file_digest
 from pipeline.runtime.stage import Files, Shards, Stage
 
@@ -42,11 +43,12 @@ def layers(corpus: Stage, families: Iterable[str]) -> dict[str, Stage]:
 
 
 def method_layers(corpus: Stage, decision: Decision) -> dict[str, Stage]:
-    return layers_for(corpus, METHOD_NEEDS.get(decision.method, ()))
+    return layers_for(corpus, decision.needs)
 
 
 def system_layers(corpus: Stage, system: System) -> dict[str, Stage]:
-    return layers(corpus, system.families) | method_layers(corpus, system.decisions["nuggets"])
+    needs = (column for decision in system.decisions.values() for column in decision.needs)
+    return layers(corpus, system.families) | layers_for(corpus, needs)
 
 
 def identity(system: System) -> dict[str, Any]:
@@ -139,6 +141,19 @@ def train_jointly(corpus: Stage, system: System, seed: int, fold: Fold | None, d
     return {"network": network, "encoder": encoder}
 
 
+def fit(system: System, name: str) -> Stage:
+    """A dataless decision, from the examples of the system's ontology. One for nuggets also calibrates them."""
+    decision, examples = system.decisions[name], ontology_corpus(system.ontology)
+    return Stage(
+        "fit",
+        f"{decision.method} {name}",
+        "pipeline.events.dataless.fitting:fit",
+        {"corpus": examples, "layers": method_layers(examples, decision)},
+        {"decision": name, "method": decision.method, "columns": decision.needs, "settings": dict(decision.settings)},
+        modules=(method_module(name, decision.method),),
+    )
+
+
 def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) -> dict[str, Stage]:
     """The training of each decision, on all the corpus or all but a fold."""
     if system.network:
@@ -146,6 +161,9 @@ def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) ->
     fold_inputs, fold_settings = _fold_arguments(fold)
     stages = {}
     for name, decision in system.decisions.items():
+        if decision.is_dataless:
+            stages[name] = fit(system, name)
+            continue
         settings = {"decision": name, "method": decision.method, "seed": seed, "settings": dict(decision.settings)}
         module = method_module(name, decision.method)
         stages[name] = Stage(
@@ -162,6 +180,8 @@ def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) ->
 
 def calibration(training: Stage) -> Stage:
     """For the nugget weights of a whole corpus: the same training less a slice, calibrated on that slice."""
+    if training.kind == "fit":
+        return training
     corpus, seed = {"corpus": training.inputs["corpus"]}, {"seed": training.settings["seed"]}
     cut = Stage("slice", training.label, "pipeline.events.calibrating:cut_slice", corpus, seed)
     fold_inputs, fold_settings = _fold_arguments(Fold(cut, 1))
@@ -178,13 +198,16 @@ def _calibrate(training: Stage, inputs: dict[str, Any], settings: dict[str, Any]
 def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold | None = None) -> Stage:
     fold_inputs, fold_settings = _fold_arguments(fold)
     inputs: dict[str, Any] = {"corpus": corpus, "layers": decoding_layers(corpus, system), "weights": weights}
-    if not fold:
+    is_dataless = system.decisions["nuggets"].is_dataless  # then no label of the corpus may calibrate them
+    if is_dataless or not fold:
         inputs["calibration"] = weights.get("network") or calibration(weights["nuggets"])
+    if not is_dataless:
+        inputs["matrix"] = matrix(corpus, system, "nuggets")
     return Stage(
         "decode",
         f"{system.name}{_fold_label(fold) or ' ' + corpus.label}",
         "pipeline.events.decoding:decode",
-        inputs | {"matrix": matrix(corpus, system, "nuggets")} | fold_inputs,
+        inputs | fold_inputs,
         {"kind": system.extractor, "families": system.families_by_decision} | fold_settings,
         **identity(system),
     )
@@ -225,6 +248,12 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
         },
         **identity(system),
     )
+
+
+def fitted(system: System) -> Stage:
+    """The model of a dataless system. That of a built-in ontology is kept with the resources, and so is made once."""
+    examples = ontology_corpus(system.ontology)
+    return replace(model(examples, system, 0), derived_resource=not examples.inputs)  # a user's file is an input
 
 
 def extract(documents: Stage, folder: Path, threshold: float | None = None) -> Stage:

@@ -4,18 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 DECISIONS = ("nuggets", "realis", "hoppers")
-METHOD_NEEDS = {"predicate_svm": ("roleset",)}
+METHOD_NEEDS = {
+    "predicate_svm": ("roleset",),
+    "msep": ("lemma", "relation", "roleset", "arguments", "argument_roles", "entity"),
+    "mood": ("lemma", "relation"),
+}
+DATALESS = {"msep": "pipeline.events.dataless", "mood": "pipeline.events.dataless"}
+"""The methods that are fitted on an ontology's examples, and the package of each, with a module for each decision."""
+DEFAULT_ONTOLOGY = "rich-ere"
+SPACES = {"esa": "concept_vector", "brown": "cluster", "word2vec": "vector", "dependency": "dependency_vector"}
+"""The token column of each semantic space."""
 CHOICES = {
     "step": ("cmu", "passive-aggressive", "perceptron"),
     "device": ("auto", "cpu", "cuda"),
+    "space": tuple(SPACES),
+    "vector": ("basic", "augmented"),
 }  # of the settings that are words
 
 
 def method_module(decision: str, method: str) -> str:
-    return f"pipeline.events.{decision}.{method}"
+    return f"{DATALESS[method]}.{decision}" if method in DATALESS else f"pipeline.events.{decision}.{method}"
 
 
 @dataclass(frozen=True)
@@ -24,6 +36,16 @@ class Decision:
     families: tuple[str, ...]
     settings: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_dataless(self) -> bool:
+        return self.method in DATALESS
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The token columns that its method reads, besides those of the families."""
+        space = (SPACES[self.settings["space"]],) if "space" in self.settings else ()
+        return (*METHOD_NEEDS.get(self.method, ()), *space)
+
 
 @dataclass(frozen=True)
 class System:
@@ -31,6 +53,12 @@ class System:
     decisions: Mapping[str, Decision]
     extra: bool = False  # whether it also learns from an experiment's extra corpus
     network: Mapping[str, Any] = field(default_factory=dict)  # the settings of a neural one, whose method is "joint"
+    ontology: str | Path = DEFAULT_ONTOLOGY  # the name or file that its dataless decisions are fitted on
+
+    @property
+    def is_dataless(self) -> bool:
+        """Whether it needs no corpus at all."""
+        return all(decision.is_dataless for decision in self.decisions.values())
 
     @property
     def extractor(self) -> str:
@@ -48,7 +76,8 @@ class System:
         return {name: sorted(decision.families) for name, decision in self.decisions.items()}
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """Without the ontology, whose path says nothing once the system is fitted."""
+        return {key: value for key, value in asdict(self).items() if key != "ontology"}
 
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> System:

@@ -81,6 +81,16 @@ ILLINOIS = System(
     },
 )
 
+MSEP = System(
+    "msep",
+    {
+        "nuggets": Decision("msep", (), {"space": "esa", "vector": "basic"}),
+        "realis": Decision("mood", ()),
+        "hoppers": Decision("msep", (), {"space": "esa", "vector": "augmented"}),
+    },
+)
+ILLINOIS_MSEP = System("illinois-msep", {**ILLINOIS.decisions, "hoppers": MSEP.decisions["hoppers"]})
+
 _WIDE_CONTEXT = ("window", *_PARSE, "collocations", "attachments", "nearby_words", "topic")
 _MENTION = ("mention_type", "mention_words", "mention_place")
 _MARGIN_CRF = {"margin": 200.0, "miss_margin": 550.0, "share_type": 0.5, "share_parent": 0.0, "share_place": 0.25}
@@ -111,8 +121,7 @@ NEURAL = System(
 )
 NEURAL_LARGE = replace(NEURAL, name="neural-large", network={**NEURAL.network, "depth": 10, "width": 256, "members": 8})
 
-SYSTEMS = {
-    system.name: system
-    for system in (LTI1, LTI1_UNAVERAGED, LTI2, LTI2_RECALL, LTI3, ILLINOIS, LINEAR, NEURAL, NEURAL_LARGE)
-}
+_OF_THE_PAPERS = (LTI1, LTI1_UNAVERAGED, LTI2, LTI2_RECALL, LTI3, ILLINOIS, MSEP, ILLINOIS_MSEP)
+SYSTEMS = {system.name: system for system in (*_OF_THE_PAPERS, LINEAR, NEURAL, NEURAL_LARGE)}
 DEFAULT = "linear"
+DEFAULT_DATALESS = "msep"  # what `extract` runs when it is given no model and no system

@@ -59,7 +59,7 @@ def without(system: System, decision: str, family: str) -> System:
 
 def _changed(system: System, options: Mapping[str, str]) -> System:
     decisions, network = dict(system.decisions), dict(system.network)
-    keys = [f"{name}.{part}" for name, each in decisions.items() for part in ("add", "remove", *each.settings)]
+    keys = [f"{name}.{part}" for name, each in decisions.items() for part in _parts(each)]
     keys += [f"network.{part}" for part in network]
     for key, text in options.items():
         if key.replace("-", "_") not in keys:
@@ -78,9 +78,14 @@ def _changed(system: System, options: Mapping[str, str]) -> System:
             value = _setting(part, text.strip(), decision.settings[part])
             decision = replace(decision, settings={**decision.settings, part: value})
         decisions[name] = decision
-    if empty := [name for name, decision in decisions.items() if not decision.families]:
+    if empty := [name for name, decision in decisions.items() if not (decision.families or decision.is_dataless)]:
         raise SluiceError(f"No family is left for {empty[0]}.")
     return replace(system, decisions=decisions, network=network)
+
+
+def _parts(decision: Decision) -> list[str]:
+    """A dataless method reads no families."""
+    return [*(() if decision.is_dataless else ("add", "remove")), *decision.settings]
 
 
 def _less(decision: Decision, name: str, families: list[str]) -> Decision:

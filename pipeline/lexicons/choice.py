@@ -13,9 +13,15 @@ from pipeline.runtime.resources import resource_folder
 from pipeline.runtime.stage import Files, Input, Stage
 
 SHIPPED_PATHS = Path(__file__).parents[1] / "annotation" / "weights" / "clusters" / "paths.gz"
-SETTINGS = {"clusters": "SLUICE_CLUSTERS", "vectors": "SLUICE_VECTORS", "concepts": "SLUICE_CONCEPTS"}
-DEFAULT_NAMES = {"clusters": "framenet-wordnet-1", "vectors": "google-news-sample-1", "concepts": "definitions-1"}
+SHIPPED_EMBEDDINGS = SHIPPED_PATHS.parents[1] / "dependency_vectors" / "vectors.txt.gz"
+DEFAULT_NAMES = {
+    "clusters": "framenet-wordnet-1",
+    "vectors": "google-news-sample-1",
+    "concepts": "definitions-1",
+    "dependency_vectors": "framenet-wordnet-1",
+}
 """What models know the defaults by. A default whose entries change takes a new number."""
+SETTINGS = {name: f"SLUICE_{name.upper()}" for name in DEFAULT_NAMES}
 REMEMBERED_FROM = 2**24  # bytes; a smaller file is hashed each time
 
 
@@ -27,6 +33,9 @@ _DEFAULTS = {
     "clusters": _table("clusters", "paths:convert", source=Files(SHIPPED_PATHS, [SHIPPED_PATHS])),
     "vectors": _table("vectors", "word_vectors:convert_sample", nltk_data=NLTK_DATA),
     "concepts": _table("concepts", "concepts:build_default", nltk_data=NLTK_DATA),
+    "dependency_vectors": _table(
+        "dependency_vectors", "word_vectors:convert", source=Files(SHIPPED_EMBEDDINGS, [SHIPPED_EMBEDDINGS])
+    ),
 }
 DEFAULTS = tuple(_DEFAULTS.values())
 
@@ -50,7 +59,7 @@ def _own(name: str) -> Files | None:
         return None
     path = Path(setting).expanduser().absolute()
     try:
-        {"clusters": check_paths, "vectors": vector_format, "concepts": check_index}[name](path)
+        {"clusters": check_paths, "concepts": check_index}.get(name, vector_format)(path)
     except FileError as error:
         raise FileError(path, f"{error.problem} It was named as the {name} ({SETTINGS[name]}).") from None
     files = Files(path, [path / member for member in INDEX_FILES] if name == "concepts" else [path])

@@ -1,7 +1,5 @@
 """The `paths` files of Brown clusters: a bit path, a word and its count on each line."""
 
-import bz2
-import gzip
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from pipeline.errors import FileError
 from pipeline.lexicons.kinds import NOT_PATHS, PATHS_LINE
 from pipeline.lexicons.streams import numbered_lines
 from pipeline.lexicons.table import write_lexicon
-from pipeline.runtime.files import atomic
+from pipeline.lexicons.writing import write_compressed
 
 
 def read_paths(source: Path) -> dict[str, str]:
@@ -26,13 +24,7 @@ def read_paths(source: Path) -> dict[str, str]:
 def write_paths(out: Path, rows: Iterable[tuple[str, str, int]]) -> None:
     """By path, and then by falling count. The suffix says whether to compress."""
     ordered = sorted(rows, key=lambda row: (row[0], -row[2], row[1]))
-    content = "".join(f"{path}\t{word}\t{count}\n" for path, word, count in ordered).encode()
-    if out.suffix == ".gz":
-        content = gzip.compress(content, mtime=0)
-    elif out.suffix == ".bz2":
-        content = bz2.compress(content)
-    with atomic(out) as temporary:
-        temporary.write_bytes(content)
+    write_compressed(out, "".join(f"{path}\t{word}\t{count}\n" for path, word, count in ordered))
 
 
 def convert(out: Path, *, source: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from pipeline.events.experiment import Experiment
 from pipeline.runtime.stage import Stage
 
-EXPLAINED = ("nuggets", "realis")
+EXPLAINED = ("nuggets", "realis")  # where they weigh families; a network and a dataless method give no reasons
 
 
 @cache
@@ -28,7 +28,7 @@ def decodings_of(score: Stage) -> Mapping[str, Any]:
 def _review(score: Stage) -> Stage:
     decoded = decodings_of(score)
     first = next(iter(decoded.values()))
-    explained = [name for name in EXPLAINED if name in first.inputs["weights"]]  # a network gives no reasons
+    explained = [name for name in EXPLAINED if name in first.inputs["weights"] and first.settings["families"][name]]
     weights = {name: {fold: stage.inputs["weights"][name] for fold, stage in decoded.items()} for name in explained}
     return Stage(
         "review",

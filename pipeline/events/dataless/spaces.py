@@ -1,0 +1,46 @@
+"""The four semantic spaces, in each of which a word is a sparse row of unit length."""
+
+import numpy as np
+from scipy import sparse
+
+from features import Column, Tokens
+from features.vectors import CONCEPT
+from pipeline.events.system import SPACES
+
+PREFIXES = (4, 6, 10, 20)  # of a Brown path, as in Peng, Song and Roth
+WIDTH = 2**17  # what hashes are folded into, where the space has no width of its own
+
+
+def embed(tokens: Tokens, space: str) -> tuple[sparse.csr_array, np.ndarray]:
+    """The vectors of the distinct words, and each token's row. An unknown word is like its own lemma alone."""
+    entries = getattr(tokens, SPACES[space])
+    keys = np.where(entries == "", -1 - tokens.lemma.codes, entries.codes)
+    keys, first, rows = np.unique(keys, return_index=True, return_inverse=True)
+    unknown, known = tokens.at(tokens.index[first[keys < 0]]), entries.take(first[keys >= 0]).to_list()
+    if space == "brown":
+        paths = Column.of([f"{length} {path[:length]}" for path in known for length in PREFIXES])
+        vectors = _hashed(paths.hashes.reshape(-1, len(PREFIXES)), WIDTH)
+    elif space == "esa":
+        concepts = np.frombuffer("".join(known).encode("latin-1"), CONCEPT)
+        starts = np.cumsum([0, *map(len, known)]) // CONCEPT.itemsize
+        shape = len(known), concepts["concept"].max(initial=WIDTH - 1) + 1
+        vectors = sparse.csr_array((concepts["weight"].astype(np.float32), concepts["concept"].copy(), starts), shape)
+    else:
+        width = max(map(len, entries.vocabulary.strings)) or WIDTH
+        vectors = sparse.csr_array(np.frombuffer("".join(known).encode("latin-1"), np.int8).reshape(-1, width))
+    own = _hashed(unknown.lemma.hashes.view(np.uint16).reshape(-1, 4), min(vectors.shape[1], WIDTH))
+    own.resize(len(unknown), vectors.shape[1])
+    return unit(sparse.vstack([own, vectors], "csr", np.float32)), rows
+
+
+def unit(vectors: sparse.csr_array) -> sparse.csr_array:
+    """Each row at unit length, or empty."""
+    sizes = np.diff(vectors.indptr)
+    squares = sparse.csr_array((vectors.data**2, vectors.indices, vectors.indptr), vectors.shape).sum(axis=1)
+    scaled = vectors.data / np.repeat(np.sqrt(squares).clip(1e-9), sizes)
+    return sparse.csr_array((scaled, vectors.indices, vectors.indptr), vectors.shape)
+
+
+def _hashed(hashes: np.ndarray, width: int) -> sparse.csr_array:
+    rows, columns = np.indices(hashes.shape)[0].ravel(), (hashes.astype(np.uint64) % width).astype(np.int64).ravel()
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (len(hashes), width))
