@@ -9,7 +9,7 @@ from functools import cached_property
 
 from pipeline.annotation.layers import language_of
 from pipeline.errors import SluiceError
-from pipeline.events import graph
+from pipeline.events import graph, model_graph
 from pipeline.events.languages import narrowed, needs_translation
 from pipeline.events.system import System
 from pipeline.runtime.stage import Stage
@@ -112,7 +112,7 @@ class Experiment:
     @cached_property
     def models(self) -> dict[str, Stage]:
         return {
-            system.name: graph.model(self.training_corpus(system), system, self.seed + self.repeat)
+            system.name: model_graph.model(self.training_corpus(system), system, self.seed + self.repeat)
             for system in self.systems
         }
 

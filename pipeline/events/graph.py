@@ -1,25 +1,18 @@
-"""The graph of the event systems, declared once: features -> train -> decode -> score, and model -> extract."""
+"""The graph of the event systems, declared once: features -> train -> decode -> score."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from pipeline.annotation.layers import language_of, layers_for, resources_of
-from pipeline.corpora import in_notation
+from pipeline.annotation.layers import layers_for
 from pipeline.encoders import stages as encoders
-from pipeline.encoders.settings import require_extra
-from pipeline.errors import FileError, SluiceError
-from pipeline.events.languages import narrowed
-from pipeline.events.manifest import MANIFEST, has_confidences, read_manifest
+from pipeline.errors import SluiceError
 from pipeline.events.system import DECISIONS, Decision, System, method_module
 from pipeline.families import identity_of, load_family
 from pipeline.ontologies import ontology_corpus
-from pipeline.runtime.digests import file_digest
-from pipeline.runtime.stage import Files, Shards, Stage
+from pipeline.runtime.stage import Shards, Stage
 
-PROBES = Path(__file__).with_name("probes")
 UNITS = {"nuggets": ("Tokens",), "realis": ("Tokens", "Mentions"), "hoppers": ("Tokens", "Mentions", "Pairs")}
 
 
@@ -75,7 +68,7 @@ def features(corpus: Stage, decision: str, family: str) -> Stage:
         raise SluiceError(
             f'The family "{family}" describes {unit}, but {decision} take {" or ".join(UNITS[decision])}.'
         )
-    inputs: dict[str, Any] = {"layers": _shards(layers(corpus, [family]))}
+    inputs: dict[str, Any] = {"layers": shards_of(layers(corpus, [family]))}
     if decision != "nuggets":
         inputs["mentions"] = Shards(corpus, "mentions")
     return Stage(
@@ -187,10 +180,10 @@ def calibration(training: Stage) -> Stage:
     fold_inputs, fold_settings = _fold_arguments(Fold(cut, 1))
     inputs, settings = {**training.inputs, **fold_inputs}, {**training.settings, **fold_settings}
     weights = replace(training, label=f"{training.label} less a slice", inputs=inputs, settings=settings)
-    return _calibrate(training, inputs | {"weights": weights}, fold_settings)
+    return calibrate(training, inputs | {"weights": weights}, fold_settings)
 
 
-def _calibrate(training: Stage, inputs: dict[str, Any], settings: dict[str, Any]) -> Stage:
+def calibrate(training: Stage, inputs: dict[str, Any], settings: dict[str, Any]) -> Stage:
     function = "pipeline.events.calibrating:calibrate"
     return Stage("calibrate", training.label, function, inputs, settings, training.modules, preload=training.modules)
 
@@ -221,88 +214,7 @@ def score(label: str, decoded: dict[str, Stage], tac_types: Sequence[str] = ()) 
     return Stage("score", label, "pipeline.events.assessment:assess", inputs, {"tac_types": list(tac_types) or None})
 
 
-def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) -> Stage:
-    """The system trained on the whole corpus, as a folder that `extract` takes.
-
-    `dev` sets its nugget threshold, and takes the place of a slice in calibrating it.
-    """
-    probe, weights = _probe(language_of(corpus)), train(corpus, system, seed)
-    if system.network:
-        weights = train_jointly(corpus, system, seed, None, dev)
-        calibrated = weights["network"]
-    elif dev:
-        inputs = decision_inputs(dev, system, "nuggets") | {"weights": weights["nuggets"]}
-        tuned = Stage("threshold", system.name, "pipeline.events.threshold:tune", inputs)
-        calibrated, weights["nuggets"] = _calibrate(weights["nuggets"], inputs | {"weights": tuned}, {}), tuned
-    else:
-        calibrated = calibration(weights["nuggets"])
-    return Stage(
-        "model",
-        system.name,
-        "pipeline.events.model:assemble",
-        {"weights": weights, "calibration": calibrated, "probe": probe, "layers": system_layers(probe, system)},
-        {
-            "system": system.to_json(),
-            "language": language_of(corpus),
-            "resources": _resources(system, language_of(corpus)),
-        },
-        **identity(system),
-    )
-
-
-def fitted(system: System) -> Stage:
-    """The model of a dataless system. That of a built-in ontology is kept with the resources, and so is made once."""
-    examples = ontology_corpus(system.ontology)
-    return replace(model(examples, system, 0), derived_resource=not examples.inputs)  # a user's file is an input
-
-
-def extract(documents: Stage, folder: Path, threshold: float | None = None) -> Stage:
-    """A stored model on a user's documents."""
-    manifest = read_manifest(folder)
-    system = System.from_json(manifest["system"])
-    if missing := sorted(set(manifest["resources"]) - set(_resources(system, manifest["language"]))):
-        raise FileError(
-            folder, f"was trained with {', '.join(missing)}, and another is in use now. Restore it, or train again."
-        )
-    if threshold is not None and not has_confidences(manifest):
-        raise FileError(
-            folder,
-            "gives no confidences, which --threshold needs: it is from an earlier release, or its corpus was too "
-            "small to hold some out. Train it again, with --dev or on two or more documents with events.",
-        )
-    if system.network:
-        require_extra(f"The model {folder}")
-    files = Files(folder, [folder / MANIFEST])  # which holds the checksums of the rest
-    system = narrowed(system, language_of(documents))
-    inputs: dict[str, Any] = {
-        "model": files,
-        "documents": Shards(documents, "documents"),
-        "layers": _shards(system_layers(documents, system)),
-    }
-    if "nuggets" in documents.inputs:
-        inputs["nuggets"] = Shards(documents, "mentions")
-    return Stage(
-        "extract",
-        system.name,
-        "pipeline.events.application:extract",
-        inputs,
-        {"version": files.digest, "threshold": threshold, "families": system.families_by_decision},
-        parallel_from=encoders.parallel_from(system.network) if system.network else 8,
-        **identity(system),
-    )
-
-
-def _probe(language: str) -> Stage:
-    return in_notation(PROBES / language, language)
-
-
-def _resources(system: System, language: str) -> list[str]:
-    """What a model's features rest on besides code: what the layers read, and its families' own files."""
-    files = (f"{name} {file_digest(path)}" for name, path in identity_of(system.families)["reads"].items())
-    return sorted([*resources_of(system_layers(_probe(language), system), language), *files])
-
-
-def _shards(stages: dict[str, Stage]) -> dict[str, Shards]:
+def shards_of(stages: dict[str, Stage]) -> dict[str, Shards]:
     return {name: Shards(stage) for name, stage in stages.items()}
 
 

@@ -10,7 +10,7 @@ from pipeline.corpora import held_out
 from pipeline.corpus.document import Document
 from pipeline.corpus.ontology import type_key
 from pipeline.errors import FileError, SluiceError
-from pipeline.events import graph
+from pipeline.events import graph, model_graph
 from pipeline.events.manifest import has_confidences, holds_only_a_model, read_manifest
 from pipeline.events.publishing import copy_model
 from pipeline.events.system import System
@@ -47,7 +47,7 @@ def train_model(corpus: Stage, system: System, folder: Path, cache: Cache, *, se
     check_seed(seed)
     if system.is_dataless:
         raise SluiceError(f'"{system.name}" learns from no corpus. Run `sluice extract INPUT --system {system.name}`.')
-    model = graph.model(corpus, system, seed, dev)
+    model = model_graph.model(corpus, system, seed, dev)
     cache.build_all(*graph.encoders_of([system]), corpus, *([held_out(corpus, dev)] if dev else []), model)
     check_model_target(folder)
     copy_model(cache.path(model), folder.resolve())
@@ -73,7 +73,7 @@ def dataless_system(name: str | None, ontology: str | Path | None, *, has_model:
 
 def fitted_model(system: System, cache: Cache) -> Path:
     """The folder of a dataless system's model. Once that exists, its examples are not annotated again."""
-    if not cache.has(model := graph.fitted(system)):
+    if not cache.has(model := model_graph.fitted(system)):
         cache.build_all(model)
     return cache.path(model)
 
@@ -87,7 +87,7 @@ def extract_events(
     from pipeline.runtime.parquet import read_table
 
     translated = Translated(source, translation) if translation else None
-    stage = graph.extract(translated.readable if translated else source, model, threshold)
+    stage = model_graph.extract(translated.readable if translated else source, model, threshold)
     load_once(model, stage.settings["version"], json.dumps(stage.settings["families"]))  # refuse before the slow work
     stage = translated.extracted(stage) if translated else stage
     cache.build_all(source, *(translated.checks if translated else []), stage)

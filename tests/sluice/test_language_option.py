@@ -7,7 +7,7 @@ from pipeline.corpora import labelled
 from pipeline.errors import SluiceError
 from pipeline.events import languages
 from pipeline.events.experiment import Experiment
-from pipeline.events.graph import PROBES
+from pipeline.events.model_graph import PROBES
 from pipeline.events.systems import SYSTEMS
 from pipeline.events.variants import resolve_system
 

@@ -9,7 +9,6 @@ from features import Column, Mentions, Tokens
 from features.mentions import MentionTable
 from learners.calibration import Calibration
 from pipeline.events.alignment import Found, align
-from pipeline.events.dataless.slots import predicates_of
 from pipeline.events.dataless.vectors import BATCH, Block, Events, Vectors, average_terms, means, products
 from pipeline.events.examples import Question
 from pipeline.events.nuggets.labels import as_mentions
