@@ -23,6 +23,11 @@ _NOT_IN_ACE = (
     "Movement_Transport-Artifact",
     "Transaction_Transaction",
 )
+# Rich ERE tags some triggers twice: a type also takes the examples of another whose trigger starts like these.
+_DOUBLE_TAGS = {
+    "Conflict_Attack": ("Life_Die", ("assassinat", "gunned", "homicide", "massacre", "murder", "slain")),
+    "Transaction_Transfer-Money": ("Transaction_Transfer-Ownership", ("bought", "buy", "purchase")),
+}
 
 
 def load_ontology(ontology: str | Path) -> Ontology:
@@ -57,7 +62,10 @@ def _files() -> list[Path]:
 def _built_in(name: str) -> Ontology:
     types = {each.name: each for path in _files() for each in read_types(path)}
     if name == "rich-ere":
-        return Ontology(tuple(types[each] for each in TAC_TYPES if each in types))
+        for second, (first, stems) in _DOUBLE_TAGS.items():
+            shared = tuple(each for each in types[first].examples if each.trigger.startswith(stems))
+            types[second] = types[second]._replace(examples=types[second].examples + shared)
+        return Ontology(tuple(types[each] for each in TAC_TYPES))
     types |= {wide: _widened(types[wide], types[narrow]) for wide, narrow in _WIDENED_IN_ACE.items()}
     return Ontology(tuple(types[each] for each in sorted(types) if each not in _NOT_IN_ACE))
 
