@@ -102,6 +102,8 @@ def train(
     everything, slices, stop_on = own.labelled(coding), _slices(own, seed), None
     if dev and dev_layers:
         judged = Corpus(dev["corpus"], dev_layers, read_matrix(dev["matrix"]), families)
+        if not judged.gold:
+            raise SluiceError("No nugget of --dev covers a word of its text, so it cannot tell when to stop.")
         stop_on = judged.labelled(coding)
 
     def data(member: int) -> tuple[Labelled, Labelled | None]:
