@@ -15,6 +15,7 @@ from pipeline.events.nuggets.labels import as_mentions
 from pipeline.events.weights import Weights
 
 PARTS = ("data", "indices", "indptr")
+ABOUT_THE_BEST = 0.98
 
 
 def fit(tokens: Tokens, examples: Found, *, space: str, vector: str) -> Weights:
@@ -52,9 +53,13 @@ def left_out(
 
 
 def best_cut(similarity: np.ndarray, is_right: np.ndarray, gold: int) -> float:
+    """The middle of the cut-offs whose F1 is about the best, since its peak is flat. If none is right, above all."""
+    if not is_right.any():
+        return float(similarity.max() + 1) / 2
     order = np.argsort(-similarity, kind="stable")
     f1 = np.cumsum(is_right[order]) / (np.arange(len(order)) + 1 + gold)
-    return float(similarity[order][f1.argmax()])
+    best, falling = np.flatnonzero(f1 >= ABOUT_THE_BEST * f1.max()), np.append(similarity[order], 0)
+    return float(falling[best[0]] + falling[best[-1] + 1]) / 2
 
 
 def predict(weights: Weights, question: Question) -> Found:

@@ -10,7 +10,7 @@ from features.tokens import NONE
 
 MODIFIERS = ("compound", "amod", "nmod", "nummod", "conj", "appos")
 NAMES = {"place": ("GPE", "LOC", "FAC"), "time": ("DATE", "TIME")}  # which fill a slot that has no role
-CONTENT_TAGS = ("NN", "VB", "JJ", "RB", "CD", "RP")
+CONTENT_TAGS = ("NN", "VB", "JJ", "RB", "CD")
 
 
 def predicates_of(mentions: Mentions) -> Tokens:
@@ -45,7 +45,7 @@ def slots_of(mentions: Mentions) -> dict[str, sparse.csr_array]:
 
     words, clauses, size = mentions.words, clauses_of(tokens), len(tokens) + 1
     action = marked(words.only(is_content[words.index] | (words.index == predicates.index[words.rows])))
-    found = {"action": (action + marked(predicates.child("prt"), predicates.child("neg"))).sign()}
+    found = {"action": (action + marked(predicates.child("neg"))).sign()}
     members = _marks(clauses[:-1][is_content], np.flatnonzero(is_content), (size, len(tokens)))
     clause = members[clauses[predicates.index]]
     for slot, roles in SLOTS.items():

@@ -12,11 +12,15 @@ WIDTH = 2**17  # what hashes are folded into, where the space has no width of it
 
 
 def embed(tokens: Tokens, space: str) -> tuple[sparse.csr_array, np.ndarray]:
-    """The vectors of the distinct words, and each token's row. An unknown word is like its own lemma alone."""
-    entries = getattr(tokens, SPACES[space])
-    keys = np.where(entries == "", -1 - tokens.lemma.codes, entries.codes)
+    """The vectors of the distinct words, and each token's row.
+
+    An unknown word is like itself alone. So is a phrasal verb, since "set up" has little of "set".
+    """
+    entries, particle = getattr(tokens, SPACES[space]), tokens.child("prt")
+    hashes = tokens.lemma.hashes * np.uint64(31) + particle.lemma.hashes
+    keys = np.where((entries == "") | particle.exists, -1 - np.unique(hashes, return_inverse=True)[1], entries.codes)
     keys, first, rows = np.unique(keys, return_index=True, return_inverse=True)
-    unknown, known = tokens.at(tokens.index[first[keys < 0]]), entries.take(first[keys >= 0]).to_list()
+    unknown, known = hashes[first[keys < 0]], entries.take(first[keys >= 0]).to_list()
     if space == "brown":
         paths = Column.of([f"{length} {path[:length]}" for path in known for length in PREFIXES])
         vectors = _hashed(paths.hashes.reshape(-1, len(PREFIXES)), WIDTH)
@@ -28,7 +32,7 @@ def embed(tokens: Tokens, space: str) -> tuple[sparse.csr_array, np.ndarray]:
     else:
         width = max(map(len, entries.vocabulary.strings)) or WIDTH
         vectors = sparse.csr_array(np.frombuffer("".join(known).encode("latin-1"), np.int8).reshape(-1, width))
-    own = _hashed(unknown.lemma.hashes.view(np.uint16).reshape(-1, 4), min(vectors.shape[1], WIDTH))
+    own = _hashed(unknown.view(np.uint16).reshape(-1, 4), min(vectors.shape[1], WIDTH))
     own.resize(len(unknown), vectors.shape[1])
     return unit(sparse.vstack([own, vectors], "csr", np.float32)), rows
 
