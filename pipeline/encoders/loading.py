@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from learners.encoder.pretrained import Encoder
-from pipeline.encoders.fetching import quieten
+from pipeline.encoders.fetching import load_pretrained
 from pipeline.errors import SluiceError
 
 
@@ -20,11 +20,7 @@ def prepare(device: str, threads: int) -> str:
 
 def load_encoder(folder: Path) -> Encoder:
     """From what the encoder stage wrote."""
-    from transformers import AutoModel, AutoTokenizer
-
-    quieten()
-    model = AutoModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False)
-    return Encoder(model, AutoTokenizer.from_pretrained(folder, trust_remote_code=False))
+    return Encoder(*load_pretrained(folder))
 
 
 @lru_cache(maxsize=1)

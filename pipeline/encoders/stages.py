@@ -43,6 +43,12 @@ def parallel_from(settings: Mapping[str, Any]) -> int | None:
     return None if settings["threads"] > 1 or (settings["device"] != "cpu" and shutil.which("nvidia-smi")) else 2
 
 
-@cache
 def _files(folder: Path) -> Files:
-    return Files(folder, sorted(path for path in folder.iterdir() if path.is_file()))
+    paths = sorted(path for path in folder.absolute().iterdir() if path.is_file())
+    return _as_changed(folder.absolute(), *((path, path.stat().st_ctime_ns, path.stat().st_size) for path in paths))
+
+
+@cache
+def _as_changed(folder: Path, *states: tuple[Path, int, int]) -> Files:
+    """Many stages name an encoder, and its weights are digested once, until a file changes."""
+    return Files(folder, [path for path, *_ in states])

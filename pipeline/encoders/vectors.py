@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from features import Tokens
-from learners.encoder.windows import Text
+from learners.encoder.windows import Text, windows
 from pipeline.annotation.reading import read_tokens
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 COLUMN = "encoding"
 TEXT_COLUMNS = ("word",)
+PART_WORDS = 5_000  # of a long document that are read at once, which bounds the memory
+PART_MARGIN = 32
 
 
 def encode(*, syntax: Path, encoder: Path, int8: bool, device: str, threads: int) -> pa.Table:
@@ -37,7 +39,8 @@ def vectors_of(tokens: Tokens, encoder: Encoder) -> np.ndarray:
     vectors, text = np.empty((len(tokens), encoder.width), np.float16), texts_of(tokens)
     with torch.inference_mode():
         for start, stop in pairwise(tokens.table.document_bounds.tolist()):
-            vectors[start:stop] = encoder([text(start, stop)])[0].half().cpu().numpy()
+            for begin, first, last, end in start + np.array(windows(stop - start, PART_WORDS, PART_MARGIN)):
+                vectors[first:last] = encoder([text(begin, end)])[0][first - begin : last - begin].half().cpu().numpy()
     return vectors
 
 
