@@ -76,7 +76,8 @@ def _learning_curves(experiment: Experiment, cache: Cache) -> Iterator[Chart]:
                 ):
                     curves[decision].append(Curve(system, [(at, 100 * error) for at, error in enumerate(errors, 1)]))
     for decision, found in curves.items():
-        yield Chart(decision.capitalize(), "Epoch", "Errors on the training data, %; a curve for each training", found)
+        measure = "100 less the held-out F1" if decision == "network" else "Errors on the training data, %"
+        yield Chart(decision.capitalize(), "Epoch", f"{measure}; a curve for each training", found)
 
 
 def _title(system: str, evaluation: str) -> str:
