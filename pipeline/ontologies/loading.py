@@ -25,7 +25,7 @@ _NOT_IN_ACE = (
 )
 # Rich ERE tags some triggers twice: a type also takes the examples of another whose trigger starts like these.
 _DOUBLE_TAGS = {
-    "Conflict_Attack": ("Life_Die", ("assassinat", "gunned", "homicide", "massacre", "murder", "slain")),
+    "Conflict_Attack": ("Life_Die", ("assassinat", "gunned", "massacre", "murder", "slain")),
     "Transaction_Transfer-Money": ("Transaction_Transfer-Ownership", ("bought", "buy", "purchase")),
 }
 
