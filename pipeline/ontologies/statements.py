@@ -54,6 +54,8 @@ def _parse(path: Path, source: str, first_line: int) -> dict[str, Any]:
 
 
 def _hint(source: str) -> str:
+    if "\xa0" in _TOKEN.sub("", source):
+        return "It has a no-break space, as pasted text often does. Type a plain one."
     if source.lstrip().startswith("["):
         return 'A name with spaces or accents needs quotes, as in ["Supply Recall"].'
     return 'Put each text in straight quotes, write a quote inside it as \\", and part the texts of a list by commas.'

@@ -122,6 +122,7 @@ def test_every_kind_of_toml_string_is_read(read):
         ("[A]\nexamples = [“It [fell].”]", 2, "straight quotes"),
         ('[A]\nexamples = [\n"It [fell].",\n', 2, "not valid TOML"),
         ("[A]\nexamples = " + "[" * 2000, 2, "never closed"),
+        ('[A]\nexamples =\xa0["It [fell]."]', 2, "no-break space"),
         ("", 1, "has no event types"),
         ("# soon\n", 1, "has no event types"),
         ('[A]\nexamples = ["Café [shut]."]'.encode("cp1252"), 2, "Save it as UTF-8"),
