@@ -14,6 +14,7 @@ BEGIN = 3  # spaCy's code for the first token of a name
 
 
 def annotate(*, syntax: Path, spacy: Path) -> pa.Table:
+    spacy_models.import_spacy()
     from spacy.tokens import Doc
 
     tokens = read_table(syntax)

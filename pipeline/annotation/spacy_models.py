@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from functools import cache
+from importlib import import_module, metadata
 from itertools import pairwise
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,9 +24,23 @@ BATCH_TOKENS = 4_000  # larger batches are no faster, and take more memory
 
 
 @cache
+def import_spacy() -> ModuleType:
+    """Thinc would import torch wherever that is installed, which takes a second and serves only spaCy's plug-ins."""
+    if "torch" not in sys.modules and not metadata.entry_points(group="spacy_factories"):
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import_module("thinc.compat")
+        finally:
+            del sys.modules["torch"]
+    import spacy
+
+    return spacy
+
+
+@cache
 def load(resource: Path, *components: str) -> Language:
     """The pipeline with only these components, loaded once in a process."""
-    import spacy
+    spacy = import_spacy()
     from thinc.api import NumpyOps, get_current_ops, set_current_ops
 
     folder = next(resource.glob("*/config.cfg")).parent

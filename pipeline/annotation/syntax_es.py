@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from features import Tokens
 from pipeline.annotation.chunks import chunks
+from pipeline.annotation.spacy_models import import_spacy
 from pipeline.annotation.syntax import SCHEMA, token_columns
 from pipeline.corpus.tables import documents_in
 from pipeline.runtime.parquet import labels_of, read_table
@@ -38,9 +39,7 @@ def annotate(*, documents: Path, spanish: Path) -> pa.Table:
 
 @cache
 def _tokenizer() -> Language:
-    import spacy
-
-    return spacy.blank("es")
+    return import_spacy().blank("es")
 
 
 def _sentence_starts(tokens: Tokens) -> np.ndarray:

@@ -20,3 +20,8 @@ def test_the_other_systems_and_the_scorer_need_no_extra(tmp_path, write_corpus, 
     result = run("python", "-c", SCRIPT, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     assert "100.00" in result.stdout
+
+
+def test_spacy_does_not_import_torch(tmp_path, run):
+    script = "import sys; from pipeline.annotation.spacy_models import import_spacy; import_spacy().blank('es')('a')"
+    assert run("python", "-c", f"{script}; print('torch' in sys.modules)", cwd=tmp_path).stdout == "False\n"
