@@ -19,14 +19,19 @@ ABOUT_THE_BEST = 0.98
 
 
 def fit(tokens: Tokens, examples: Found, *, space: str, vector: str) -> Weights:
-    """Each type's mean, and the cut-off with the best F1 when each example in turn is left out."""
+    """Each type's mean, and the cut-off with the best F1 when each example in turn is left out.
+
+    A few examples have too few other predicates to reject, so the cut-off is at least half of the similarity that any
+    example has to its own type.
+    """
     names, labels = np.unique([mention.type for _, mention in examples], return_inverse=True)
     triggers = align(tokens, examples)
     vectors = Events.of(triggers, space, vector).vectors()
     averages, types = average_terms(vectors), means(vectors, labels)
     lengths = np.sqrt(products(types, types, averages).diagonal())
     similarity, is_right = left_out(triggers, labels, vectors, space, vector)
-    cut = best_cut(similarity, is_right, len(examples))
+    own = (products(vectors, types, averages) / lengths)[np.arange(len(labels)), labels]
+    cut = max(best_cut(similarity, is_right, len(examples)), float(own.min()) / 2)
     facts = {"space": space, "vector": vector, "types": names.tolist(), "averages": averages, "cut": cut}
     facts["calibration"] = asdict(Calibration.fit(similarity - cut, is_right))
     facts["widths"] = {name: int(block.vectors.shape[1]) for name, block in types.items()}
@@ -53,9 +58,7 @@ def left_out(
 
 
 def best_cut(similarity: np.ndarray, is_right: np.ndarray, gold: int) -> float:
-    """The middle of the cut-offs whose F1 is about the best, since its peak is flat. If none is right, above all."""
-    if not is_right.any():
-        return float(similarity.max() + 1) / 2
+    """The middle of the cut-offs whose F1 is about the best, since its peak is flat."""
     order = np.argsort(-similarity, kind="stable")
     f1 = np.cumsum(is_right[order]) / (np.arange(len(order)) + 1 + gold)
     best, falling = np.flatnonzero(f1 >= ABOUT_THE_BEST * f1.max()), np.append(similarity[order], 0)

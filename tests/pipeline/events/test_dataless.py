@@ -113,10 +113,14 @@ def test_an_example_is_left_out_of_its_own_type(read):
     assert is_right.tolist()[:6] == [True] * 6
 
 
-def test_the_cut_off_lies_between_the_right_and_the_wrong_or_above_all_that_are_wrong():
+def test_the_cut_off_lies_between_the_right_and_the_wrong():
     similarity = np.array([0.8, 0.6, 0.2, 0.1])
     assert nuggets.best_cut(similarity, similarity > 0.5, 2) == pytest.approx(0.4)
-    assert nuggets.best_cut(similarity, similarity > 1, 2) > 0.8
+
+
+def test_one_example_does_not_make_every_predicate_an_event(read):
+    weights = nuggets.fit(*read("slots")[:2], space="esa", vector="basic")
+    assert {mention.text for _, mention in nuggets.predict(weights, read("moods"))} == {"attack"}
 
 
 def test_the_realis_rule(read):
