@@ -52,7 +52,8 @@ class Crf:
         weights, weight_sums = (_aligned_zeros(len(rows) + 1, margins.shape[1]) for _ in range(2))
         transitions = _aligned_zeros(n_contexts * (n_labels + 1), margins.shape[1])
         transition_sums = np.zeros(transitions.shape)
-        data = (features.indptr.astype(np.int64), features.indices.view(np.uint32), _int32(labels), _int32(contexts))
+        indices = features.indices.astype(np.int32, copy=False).view(np.uint32)
+        data = (features.indptr.astype(np.int64), indices, _int32(labels), _int32(contexts))
         state = (rows, weights, weight_sums, transitions, transition_sums)
         random, seen, used = np.random.default_rng(self.seed), 0, 1
         self.errors_ = []

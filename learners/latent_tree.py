@@ -61,12 +61,15 @@ def best_clusters(scores: np.ndarray, choices: Choices) -> np.ndarray:
     return _clusters(np.array(scores, np.float64), *(np.array(array, np.int64) for array in choices))
 
 
-def likeliest_clusters(probabilities: np.ndarray, bounds: np.ndarray, antecedent: np.ndarray) -> np.ndarray:
-    """Each mention joins the cluster whose members are together its likeliest antecedent, or begins one."""
+def likeliest_clusters(scores: np.ndarray, bounds: np.ndarray, antecedent: np.ndarray) -> np.ndarray:
+    """Each mention joins the cluster whose members are together its likeliest antecedent, or begins one.
+
+    `scores` are the edges' log-probabilities, up to a constant for each mention.
+    """
     clusters = np.arange(len(bounds) - 1)
     for mention, edges in enumerate(map(slice, bounds[:-1], bounds[1:])):
         choices, which = np.unique(np.append(mention, clusters[antecedent[edges][1:]]), return_inverse=True)
-        clusters[mention] = choices[np.bincount(which, probabilities[edges]).argmax()]
+        clusters[mention] = choices[np.bincount(which, np.exp(scores[edges] - scores[edges].max())).argmax()]
     return clusters
 
 

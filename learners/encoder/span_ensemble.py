@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,15 +12,39 @@ from torch import Tensor
 from learners.encoder.span_data import NONE, Links, Spans, Words
 from learners.encoder.span_decoding import best_spans
 from learners.encoder.span_network import Described, Reading, SpanNetwork
+from learners.span_chain import SpanChain
 
+CHAIN_SHARE = 0.28
 BATCH_WORDS = 4_000
 BATCH_SPANS = 200  # whose edges are scored at once
 
 
+class Member(NamedTuple):
+    """A network, and a CRF over the same features, which errs elsewhere."""
+
+    network: SpanNetwork
+    chain: SpanChain | None = None
+
+    def probabilities(self, words: Words, reading: Reading) -> Tensor:
+        """The CRF has less say in a sentence with few features that it knows, as in another language."""
+        own = self.network.span_scores(reading).sigmoid().cpu()
+        if not self.chain:
+            return own
+        features, starts, stops = words.features[reading.rows], reading.starts, reading.stops
+        known = (features.indptr[stops] - features.indptr[starts]) / (stops - starts) / self.chain.usual
+        other = self.chain.probabilities(features, starts == np.arange(len(starts)), own.shape[1])
+        share = torch.tensor(CHAIN_SHARE * np.clip(4 * known - 2, 0, 1), dtype=own.dtype)
+        return own.lerp(torch.from_numpy(other), share[:, None, None])
+
+
 @dataclass(frozen=True)
 class Ensemble:
-    networks: Sequence[SpanNetwork]
+    members: Sequence[Member]
     together: Container[tuple[int, int]] = ()  # the labels that may share a span
+
+    @property
+    def networks(self) -> list[SpanNetwork]:
+        return [member.network for member in self.members]
 
     @torch.no_grad()
     def read(self, words: Words, sections: Sequence[range] | None = None) -> "Pass":
@@ -44,25 +70,25 @@ class Pass:
         """All spans that have a chance, and the overlap with a true one that each is expected to have."""
         found = [(np.empty(0, np.intp),) * 3 + (np.empty(0),)]
         for readings in self.readings:
-            scores = map(SpanNetwork.span_scores, self.ensemble.networks, readings)
-            spans, gains = best_spans(torch.stack(list(scores)).sigmoid().mean(0), self.ensemble.together)
+            opinions = map(Member.probabilities, self.ensemble.members, repeat(self.words), readings)
+            spans, gains = best_spans(torch.stack(list(opinions)).mean(0), self.ensemble.together)
             found.append((readings[0].rows[spans.first], readings[0].rows[spans.last], spans.label, gains))
         *columns, gains = map(np.concatenate, zip(*found, strict=True))
         return Spans(*columns), gains
 
     @torch.no_grad()
     def decide(self, links: Links) -> tuple[np.ndarray, np.ndarray]:
-        """Each span's attribute, and each edge's probability."""
+        """The log-probabilities of each span's attributes, and of each edge."""
         if not len(links.spans.first):
-            return np.empty(0, np.intp), np.empty(0)
+            return np.empty((0, max(self.ensemble.networks[0].shape.attributes, 1))), np.empty(0)
         attributes, edges = [], []
         for number, network in enumerate(self.ensemble.networks):
             described = Described(*map(torch.cat, zip(*self._describe(number, links), strict=True)))
-            attributes.append(network.attribute(described.states).softmax(1))
+            attributes.append(network.attribute(described.states).log_softmax(1))
             scores = torch.cat(list(self._edge_scores(network, described, links))).double().cpu().numpy()
             roots = np.flatnonzero(links.antecedent == NONE)
-            edges.append(np.exp(scores - np.logaddexp.reduceat(scores, roots)[links.span]))
-        return torch.stack(attributes).mean(0).argmax(1).cpu().numpy(), np.mean(edges, axis=0)
+            edges.append(scores - np.logaddexp.reduceat(scores, roots)[links.span])
+        return torch.stack(attributes).mean(0).cpu().numpy(), np.mean(edges, axis=0)
 
     def _describe(self, number: int, links: Links) -> Iterator[Described]:
         network = self.ensemble.networks[number]

@@ -13,6 +13,7 @@ from learners.encoder.pretrained import Encoder, mean_of_ranges
 from learners.encoder.span_data import NONE, Spans, Words
 
 SHORTEST_PADDING = 16
+MOST_FEATURES = 60_000
 
 
 class Shape(NamedTuple):
@@ -44,19 +45,19 @@ class Described(NamedTuple):
 
 
 class Features(nn.Module):
-    """The sum of a vector for each binary feature of a row."""
+    """The sum of a vector for each binary feature of a row. Of very many, only the first have one."""
 
     def __init__(self, count: int, width: int, dropout: float) -> None:
         super().__init__()
-        self.table, self.dropout = nn.EmbeddingBag(count + 1, 32, mode="sum", sparse=True), dropout
+        self.table, self.dropout = nn.EmbeddingBag(min(count, MOST_FEATURES) + 1, 32, mode="sum", sparse=True), dropout
         self.widen = nn.Linear(32, width)
         nn.init.zeros_(self.table.weight)
 
     def forward(self, rows: sparse.csr_array) -> Tensor:
-        indices, bounds = rows.indices, rows.indptr
+        kept = rows.indices < self.table.num_embeddings - 1
         if self.training:
-            kept = (torch.rand(len(indices)) >= self.dropout).numpy()
-            indices, bounds = indices[kept], np.append(0, np.cumsum(kept))[bounds]
+            kept &= (torch.rand(len(kept)) >= self.dropout).numpy()
+        indices, bounds = rows.indices[kept], np.append(0, np.cumsum(kept))[rows.indptr]
         device = self.table.weight.device
         sums = self.table(*(torch.tensor(each, dtype=torch.long, device=device) for each in (indices, bounds[:-1])))
         return self.widen(sums / (1 - self.dropout) if self.training else sums)

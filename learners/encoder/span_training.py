@@ -10,8 +10,9 @@ from torch.nn import functional
 
 from learners.encoder.span_data import NONE, Describe, Links, Spans, Words
 from learners.encoder.span_decoding import best_overlaps, best_spans
-from learners.encoder.span_ensemble import Ensemble
+from learners.encoder.span_ensemble import Ensemble, Member
 from learners.encoder.span_network import Reading, SpanNetwork
+from learners.span_chain import SpanChain
 
 BATCH_WORDS = 900  # that are read, of about twice as many
 LEAST_CHANCE = 0.15  # that a sentence with no span is read in an epoch
@@ -77,7 +78,7 @@ class SpanTask:
         if not self.held_out:
             return None
         words, sections, gold = self.held_out[:3]
-        spans, gains = Ensemble([self.network]).read(words, sections).candidates()
+        spans, gains = Ensemble([Member(self.network)]).read(words, sections).candidates()
         found = spans.take(gains > LIKELY)
         return float(2 * best_overlaps(found, gold)[1].sum() / max(len(found.first) + self.held_out.count_gold(), 1))
 
@@ -143,6 +144,12 @@ class SpanTask:
         choices[0, span, place], choices[1, span[right], place[right]] = scores, scores[right]
         everything, correct = choices.logsumexp(2).sum(1)
         return loss + everything - correct
+
+
+def fit_chain(train: Labelled, labels: int, seed: int) -> SpanChain:
+    words, sentences = train.words, np.concatenate(train.sections)
+    bounds = np.column_stack([words.sentences[sentences], words.sentences[sentences + 1]])
+    return SpanChain.fit(words.features, np.column_stack(train.spans), bounds, labels, seed)
 
 
 def batch_words(train: Labelled) -> int:

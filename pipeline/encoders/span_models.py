@@ -18,31 +18,32 @@ from scipy import sparse
 from features import Tokens
 from features.matrix import FeatureMatrix
 from learners.encoder.span_data import Words
+from learners.encoder.span_ensemble import Member
 from learners.encoder.span_network import Shape, SpanNetwork
-from learners.encoder.span_training import Labelled, SpanTask, steps_of
+from learners.encoder.span_training import Labelled, SpanTask, fit_chain, steps_of
 from learners.encoder.training import Trainer
+from learners.span_chain import SpanChain
 from pipeline.encoders.loading import load_encoder, prepare
 from pipeline.encoders.tensors import load_checkpoint, save_tensors
 from pipeline.encoders.vectors import texts_of
 
-MOST_FEATURES = 60_000
 SAMPLE_SECTIONS = 40
 NETWORK = "network.json"
 
 
 def common_features(matrix: FeatureMatrix, rows: np.ndarray) -> np.ndarray:
-    """The ids of the commonest features of these rows. One that is seen once teaches nothing."""
+    """The ids of the features that these rows have more than once, the commonest first."""
     counts = np.zeros(len(matrix.ids), int)
     for part in np.array_split(rows, 16):  # to spare memory
         counts += np.bincount(matrix.take(part).indices, minlength=len(counts))
-    order = np.lexsort((matrix.ids, -counts))[:MOST_FEATURES]
-    return np.sort(matrix.ids[order[counts[order] > 1]])
+    order = np.lexsort((matrix.ids, -counts))
+    return matrix.ids[order[counts[order] > 1]]
 
 
 def known_features(matrix: FeatureMatrix, ids: np.ndarray) -> sparse.csr_array:
     """With a column for each of `ids`."""
     columns = pc.index_in(pa.array(matrix.ids), pa.array(ids)).fill_null(-1).to_numpy()[matrix.indices]
-    indptr = np.append(0, np.cumsum(columns >= 0))[matrix.indptr]
+    indptr = np.append(0, np.cumsum(columns >= 0))[matrix.indptr].astype(matrix.indptr.dtype)
     ones = np.broadcast_to(np.float32(1), indptr[-1])
     return sparse.csr_array((ones, columns[columns >= 0], indptr), shape=(len(indptr) - 1, len(ids) + 1))
 
@@ -61,7 +62,7 @@ def train_members(
     encoder: Path,
     seed: int,
     checkpoints: Path,
-) -> Iterator[tuple[SpanNetwork, Labelled | None, list[float]]]:
+) -> Iterator[tuple[Member, Labelled | None, list[float]]]:
     """Train and store each member in turn. `data` gives the one with a number what to learn from and what to stop on.
 
     Yield it with the latter, and with its score there after each epoch.
@@ -78,15 +79,17 @@ def train_members(
         scores = Trainer(epochs=epochs, patience=max(3, epochs // 2), seed=own_seed).fit(
             network, SpanTask(network, train, held_out), load_checkpoint(checkpoint), partial(save_tensors, checkpoint)
         )
+        chain = fit_chain(train, shape.labels, own_seed)
         save_tensors(out / f"{number}.safetensors", network.state_dict())
-        yield network, held_out, scores
+        save_tensors(out / f"{number}.chain.safetensors", {k: torch.tensor(v) for k, v in chain._asdict().items()})
+        yield Member(network, chain), held_out, scores
 
 
 def settings_of(folder: Path) -> dict[str, Any]:
     return json.loads((folder / NETWORK).read_bytes())["settings"]
 
 
-def load_members(folder: Path, encoder: Path, device: str) -> Sequence[SpanNetwork]:
+def load_members(folder: Path, encoder: Path, device: str) -> Sequence[Member]:
     shape, settings = Shape(**json.loads((folder / NETWORK).read_bytes())["shape"]), settings_of(folder)
     members = []
     for number in range(settings["members"]):
@@ -95,7 +98,8 @@ def load_members(folder: Path, encoder: Path, device: str) -> Sequence[SpanNetwo
         network.to(device).eval()
         if network.encoder:
             network.encoder.frozen(in_int8=settings["int8"])
-        members.append(network)
+        chain = load_file(folder / f"{number}.chain.safetensors")
+        members.append(Member(network, SpanChain(**{name: each.numpy() for name, each in chain.items()})))
     return members
 
 

@@ -47,7 +47,9 @@ def system_layers(corpus: Stage, system: System) -> dict[str, Stage]:
 def identity(system: System) -> dict[str, Any]:
     """The code and files that a stage which runs the whole system finds by name."""
     families = identity_of(system.families)
-    methods = tuple(method_module(name, each.method) for name, each in system.decisions.items() if not system.network)
+    methods = tuple(
+        method_module(name, each.method) for name, each in system.decisions.items() if each.method != "joint"
+    )
     return families | {
         "modules": (*families["modules"], *methods, system.extractor.partition(":")[0]),
         "preload": methods,
@@ -114,7 +116,7 @@ def decoding_layers(corpus: Stage, system: System) -> dict[str, Stage]:
 
 
 def train_jointly(corpus: Stage, system: System, seed: int, fold: Fold | None, dev: Stage | None) -> dict[str, Stage]:
-    """A neural system's one training, which also calibrates it, and its encoder."""
+    """A neural system's network, whose training also calibrates it, and its encoder."""
     fold_inputs, fold_settings = _fold_arguments(fold)
     encoder, settings = encoders.encoder(system.network), {k: v for k, v in system.network.items() if k != "encoder"}
     inputs: dict[str, Any] = {"encoder": encoder, "corpus": corpus, "layers": decoding_layers(corpus, system)}
@@ -149,11 +151,11 @@ def fit(system: System, name: str) -> Stage:
 
 def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) -> dict[str, Stage]:
     """The training of each decision, on all the corpus or all but a fold."""
-    if system.network:
-        return train_jointly(corpus, system, seed, fold, None)
     fold_inputs, fold_settings = _fold_arguments(fold)
-    stages = {}
+    stages = train_jointly(corpus, system, seed, fold, None) if system.network else {}
     for name, decision in system.decisions.items():
+        if decision.method == "joint":
+            continue
         if decision.is_dataless:
             stages[name] = fit(system, name)
             continue

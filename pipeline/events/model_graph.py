@@ -28,7 +28,7 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
     """
     probe, weights = _probe(language_of(corpus)), graph.train(corpus, system, seed)
     if system.network:
-        weights = graph.train_jointly(corpus, system, seed, None, dev)
+        weights |= graph.train_jointly(corpus, system, seed, None, dev)
         calibrated = weights["network"]
     elif dev:
         inputs = graph.decision_inputs(dev, system, "nuggets") | {"weights": weights["nuggets"]}

@@ -84,7 +84,7 @@ ILLINOIS = System(
 MSEP = System(
     "msep",
     {
-        "nuggets": Decision("msep", (), {"space": "esa", "vector": "basic"}),
+        "nuggets": Decision("msep", (), {"space": "esa", "vector": "basic", "sense": 1.5}),
         "realis": Decision("mood", ()),
         "hoppers": Decision("msep", (), {"space": "esa", "vector": "augmented"}),
     },
@@ -116,7 +116,7 @@ LINEAR = System(
 
 NEURAL = System(
     "neural",
-    {name: Decision("joint", decision.families) for name, decision in LINEAR.decisions.items()},
+    {**LINEAR.decisions, "nuggets": Decision("joint", LINEAR.decisions["nuggets"].families)},
     network=ENCODING | SPAN_TRAINING,
 )
 NEURAL_LARGE = replace(NEURAL, name="neural-large", network={**NEURAL.network, "depth": 10, "width": 256, "members": 8})

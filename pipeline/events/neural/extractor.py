@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,20 +19,34 @@ from learners.latent_tree import likeliest_clusters
 from pipeline.encoders.loading import load_encoder, prepare
 from pipeline.encoders.span_models import known_features, load_members, settings_of, words_of
 from pipeline.encoders.vectors import COLUMN, TEXT_COLUMNS, stored_vectors, vectors_of
-from pipeline.events.alignment import Found
+from pipeline.events.alignment import Found, rows_of
 from pipeline.events.confidence import Curve, calibrated
 from pipeline.events.extraction import columns_for, matrix_of
-from pipeline.events.hoppers.labels import with_hoppers
-from pipeline.events.neural.coding import Coding, on_tokens
+from pipeline.events.hoppers.labels import edges_of, with_hoppers
+from pipeline.events.neural.coding import LINKED, Coding, on_tokens
+from pipeline.events.realis.labels import with_realis
 from pipeline.events.weights import Weights
+
+REALIS_TRUST, EDGE_TRUST = 0.6, 0.5  # in the networks' log-probabilities, beside the linear scores
+TREE_SCALE = 20.0  # half the margin that the tree is trained with
+ROOT_COST = 1.0  # the coreference scores forgive a wrong link more readily than a missed one
+
+
+class Beliefs(NamedTuple):
+    """The networks' log-probabilities for the mentions of some `rows`, which are those that cover a token."""
+
+    rows: np.ndarray
+    realis: np.ndarray
+    edges: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class JointExtractor:
-    """The networks and the encoder are loaded when they are first needed."""
+    """Realis and hoppers also hear their `linear` methods. The networks are loaded when they are first needed."""
 
     coding: Coding
     weights: Weights
+    linear: Mapping[str, Weights]
     folders: Mapping[str, Path]  # `network` and `encoder`
     calibration: Curve | None
     _passes: dict[Tokens, Pass] = field(default_factory=dict)
@@ -42,7 +57,7 @@ class JointExtractor:
     ) -> JointExtractor:
         weights = Weights.load(folders["network"])
         coding = Coding(weights.facts["types"], weights.facts["realis"], families, weights.arrays)
-        return cls(coding, weights, folders, calibration)
+        return cls(coding, weights, {name: Weights.load(folders[name]) for name in LINKED}, folders, calibration)
 
     @property
     def columns(self) -> list[str]:
@@ -59,27 +74,39 @@ class JointExtractor:
         found = self.coding.mentions(tokens, texts, *self._read(tokens, features).candidates())
         if threshold is None:
             found = [each for each in found if (each[1].confidence or 0) >= self.weights.facts["cut"]]
-        return self._decide(tokens, calibrated(found, self.calibration, threshold), "realis", "hopper")
+        found = calibrated(found, self.calibration, threshold)
+        beliefs = self._beliefs(tokens, found)
+        return self._with_hoppers(tokens, self._with_realis(tokens, found, beliefs), beliefs)
 
     def decide_realis(self, tokens: Tokens, found: Found) -> Found:
-        return self._decide(tokens, [(doc_id, mention._replace(realis=None)) for doc_id, mention in found], "realis")
+        found = [(doc_id, mention._replace(realis=None)) for doc_id, mention in found]
+        return self._with_realis(tokens, found, self._beliefs(tokens, found))
 
     def decide_hoppers(self, tokens: Tokens, found: Found) -> Found:
-        return self._decide(tokens, found, "hopper")
+        return self._with_hoppers(tokens, found, self._beliefs(tokens, found))
 
-    def _decide(self, tokens: Tokens, found: Found, *fields: str) -> Found:
-        """A mention that covers no token gets no realis, and a hopper of its own."""
+    def _beliefs(self, tokens: Tokens, found: Found) -> Beliefs:
         rows = on_tokens(tokens, found)
-        links = self.coding.links(tokens, [found[row] for row in rows])
-        (attributes, edges), found = self._read(tokens).decide(links), list(found)
-        if "realis" in fields and self.coding.realis:
-            for row, attribute in zip(rows, attributes, strict=True):
-                found[row] = found[row][0], found[row][1]._replace(realis=self.coding.realis[attribute])
-        if "hopper" in fields:
-            clusters, roots = np.arange(len(found)), np.flatnonzero(links.antecedent == NONE)
-            clusters[rows] = rows[likeliest_clusters(edges, np.append(roots, len(edges)), links.antecedent)]
-            found = with_hoppers(found, clusters)
-        return found
+        return Beliefs(rows, *self._read(tokens).decide(self.coding.links(tokens, [found[row] for row in rows])))
+
+    def _with_realis(self, tokens: Tokens, found: Found, beliefs: Beliefs) -> Found:
+        values, scores = self.linear["realis"].facts["realis"], self._linear_scores("realis", tokens, found)
+        for column, value in enumerate(self.coding.realis):
+            scores[beliefs.rows, values.index(value)] += REALIS_TRUST * beliefs.realis[:, column]
+        return with_realis(found, values, scores.argmax(axis=1) if values else None)
+
+    def _with_hoppers(self, tokens: Tokens, found: Found, beliefs: Beliefs) -> Found:
+        """A mention that covers no token has a hopper of its own."""
+        own, clusters = [found[row] for row in beliefs.rows], np.arange(len(found))
+        antecedent, _ = edges_of(own)
+        scores = self._linear_scores("hoppers", tokens, own) / TREE_SCALE + EDGE_TRUST * beliefs.edges
+        bounds = np.append(np.flatnonzero(antecedent == NONE), len(scores))
+        scores[bounds[:-1]] -= ROOT_COST
+        clusters[beliefs.rows] = beliefs.rows[likeliest_clusters(scores, bounds, antecedent)]
+        return with_hoppers(found, clusters)
+
+    def _linear_scores(self, decision: str, tokens: Tokens, found: Found) -> np.ndarray:
+        return self.linear[decision].scores(matrix_of(self.coding.families[decision], rows_of(decision, tokens, found)))
 
     def _read(self, tokens: Tokens, features: FeatureMatrix | None = None) -> Pass:
         """The latest tokens' pass is kept, for their further decisions."""

@@ -124,11 +124,11 @@ def train(
         *(len(coding.ids[name]) for name in ("nuggets", *LINKED)),
     )
     together, scores, right, expected, curves = _double_tags(everything.spans), [], [], 0, []
-    for network, held_out, curve in train_members(
+    for member, held_out, curve in train_members(
         out, shape, data, settings=settings, encoder=encoder, seed=seed, checkpoints=checkpoints
     ):
         if held_out:
-            candidates = Ensemble([network], together).read(held_out.words, held_out.sections).candidates()
+            candidates = Ensemble([member], together).read(held_out.words, held_out.sections).candidates()
             found = coding.mentions(judged.tokens, judged.texts, *candidates)
             scores += scores_of(found).tolist()
             right += are_right(found, judged.gold).tolist()

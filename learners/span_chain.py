@@ -1,0 +1,67 @@
+"""A CRF's opinion of every span: the probability that its labels begin there and run exactly so far."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from learners.crf import Crf
+
+MARGIN, MISS_MARGIN = 200.0, 550.0
+TEMPERATURE = MARGIN / 2  # a perceptron's scores are no log-probabilities, but its margin gives their scale
+
+
+class SpanChain(NamedTuple):
+    """Label 0 is outside, 2k + 1 begins a span of the kth kind, and 2k + 2 continues it."""
+
+    columns: np.ndarray  # of the features that have weights
+    weights: np.ndarray
+    transitions: np.ndarray
+    usual: np.ndarray  # the mean number of features of a word in training
+
+    @classmethod
+    def fit(cls, features: sparse.csr_array, spans: np.ndarray, sentences: np.ndarray, kinds: int, seed: int) -> Self:
+        """`spans` has a row of first word, last word and kind for each. Of two that overlap, the longer is learned."""
+        labels = np.zeros(features.shape[0], np.int32)
+        for first, last, kind in spans[np.argsort(spans[:, 0] - spans[:, 1], kind="stable")].tolist():
+            if not labels[first : last + 1].any():
+                labels[first : last + 1] = [2 * kind + 1] + [2 * kind + 2] * (last - first)
+        sharing = np.eye(2 * kinds + 1)
+        sharing[1:, 1:] += np.kron(np.eye(kinds), np.ones((2, 2))) / 2 + np.kron(np.ones((kinds, kinds)), np.eye(2)) / 4
+        crf = Crf(epochs=10, margin=MARGIN, miss_margin=MISS_MARGIN, seed=seed)
+        crf.fit(features, labels, sentences, np.zeros_like(labels), sharing)
+        usual = np.diff(features.indptr[sentences]).sum() / np.diff(sentences).sum()
+        weights, transitions = (np.float32(each / TEMPERATURE) for each in (crf.weights_, crf.transitions_[0]))
+        return cls(crf.columns_, weights, transitions, np.array(max(usual, 1)))
+
+    def probabilities(self, features: sparse.csr_array, starts_sentence: np.ndarray, longest: int) -> np.ndarray:
+        """For each first word, length less one, and kind."""
+        scores = (features[:, self.columns] @ self.weights).astype(float)
+        steps = np.exp(self.transitions.astype(float) - self.transitions.max())
+        bounds = np.append(np.flatnonzero(starts_sentence), len(scores))
+        return _span_marginals(np.exp(scores - scores.max(axis=1, keepdims=True)), steps, bounds, longest)
+
+
+@njit("float32[:, :, ::1](float64[:, ::1], float64[:, ::1], int64[::1], int64)", cache=True)
+def _span_marginals(emissions: np.ndarray, steps: np.ndarray, bounds: np.ndarray, longest: int) -> np.ndarray:
+    """Forward and backward, with each word's `emissions` scaled so that its forward sums come to 1."""
+    forward, backward = np.empty_like(emissions), np.ones_like(emissions)
+    found = np.zeros((len(emissions), longest, emissions.shape[1] // 2), np.float32)
+    for start, stop in zip(bounds[:-1], bounds[1:]):  # noqa: B905, RUF007 (numba has neither)
+        for at in range(start, stop):
+            arriving = forward[at - 1] @ steps[:-1] if at > start else steps[-1]
+            emissions[at] /= arriving @ emissions[at]
+            forward[at] = arriving * emissions[at]
+        for at in range(stop - 2, start - 1, -1):
+            backward[at] = steps[:-1] @ (emissions[at + 1] * backward[at + 1])
+        for first in range(start, stop):
+            for kind in range(found.shape[2]):
+                label, inside = 2 * kind + 1, 2 * kind + 2
+                so_far = forward[first, label]
+                for last in range(first, min(first + longest, stop)):
+                    whole = so_far * backward[last, label]
+                    so_far *= steps[label, inside] * emissions[last + 1, inside] if last + 1 < stop else 0.0
+                    found[first, last - first, kind] = whole - so_far * backward[min(last + 1, stop - 1), inside]
+                    label = inside
+    return found
