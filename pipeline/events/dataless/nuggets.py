@@ -1,6 +1,7 @@
 """Nuggets by similarity: each predicate takes the nearest type, if that is near enough."""
 
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -18,21 +19,21 @@ PARTS = ("data", "indices", "indptr")
 ABOUT_THE_BEST = 0.98
 
 
-def fit(tokens: Tokens, examples: Found, *, space: str, vector: str) -> Weights:
+def fit(tokens: Tokens, examples: Found, *, space: str, vector: str, sense: float = 0) -> Weights:
     """Each type's mean, and the cut-off with the best F1 when each example in turn is left out.
 
     A few examples have too few other predicates to reject, so the cut-off is at least half of the similarity that any
     example has to its own type.
     """
     names, labels = np.unique([mention.type for _, mention in examples], return_inverse=True)
-    triggers = align(tokens, examples)
-    vectors = Events.of(triggers, space, vector).vectors()
+    triggers, embedding = align(tokens, examples), (space, vector, sense)
+    vectors = Events.of(triggers, *embedding).vectors()
     averages, types = average_terms(vectors), means(vectors, labels)
     lengths = np.sqrt(products(types, types, averages).diagonal())
-    similarity, is_right = left_out(triggers, labels, vectors, space, vector)
+    similarity, is_right = left_out(triggers, labels, vectors, embedding)
     own = (products(vectors, types, averages) / lengths)[np.arange(len(labels)), labels]
     cut = max(best_cut(similarity, is_right, len(examples)), float(own.min()) / 2)
-    facts = {"space": space, "vector": vector, "types": names.tolist(), "averages": averages, "cut": cut}
+    facts: dict[str, Any] = {"embedding": embedding, "types": names.tolist(), "averages": averages, "cut": cut}
     facts["calibration"] = asdict(Calibration.fit(similarity - cut, is_right))
     facts["widths"] = {name: int(block.vectors.shape[1]) for name, block in types.items()}
     arrays = {f"{name}.{part}": getattr(block.vectors, part) for name, block in types.items() for part in PARTS}
@@ -40,7 +41,7 @@ def fit(tokens: Tokens, examples: Found, *, space: str, vector: str) -> Weights:
 
 
 def left_out(
-    triggers: Mentions, labels: np.ndarray, vectors: Vectors, space: str, vector: str
+    triggers: Mentions, labels: np.ndarray, vectors: Vectors, embedding: tuple[str, str, float]
 ) -> tuple[np.ndarray, np.ndarray]:
     """How near the nearest type is, and whether it is right, for each trigger and each of the other predicates."""
     tokens, averages = triggers.table.tokens, average_terms(vectors)
@@ -51,7 +52,7 @@ def left_out(
     less_one = members * among.diagonal()[:, None]
     own = (sums - less_one) / np.sqrt((squares - 2 * members * sums + less_one).clip(1e-6))
     others = np.setdiff1d(_candidates(tokens), triggers.words.index)
-    rest = products(Events.of(_single(tokens, others), space, vector).vectors(), means(vectors, labels), averages)
+    rest = products(Events.of(_single(tokens, others), *embedding).vectors(), means(vectors, labels), averages)
     rest *= members.sum(axis=0) / np.sqrt(squares)
     is_right = np.append(own.argmax(axis=1) == labels, np.zeros(len(others), bool))
     return np.append(own.max(axis=1), rest.max(axis=1)), is_right
@@ -85,7 +86,7 @@ def propose(weights: Weights, question: Question, *, rejected: bool) -> Found:
 def similarities(weights: Weights, mentions: Mentions) -> np.ndarray:
     """The cosine of each mention with each type."""
     facts, arrays = weights.facts, weights.arrays
-    events = Events.of(mentions, facts["space"], facts["vector"])
+    events = Events.of(mentions, *facts["embedding"])
     types = {
         name: Block(
             sparse.csr_array(tuple(arrays[f"{name}.{part}"] for part in PARTS), (len(facts["types"]), width)),

@@ -32,9 +32,17 @@ def embed(tokens: Tokens, space: str) -> tuple[sparse.csr_array, np.ndarray]:
     else:
         width = max(map(len, entries.vocabulary.strings)) or WIDTH
         vectors = sparse.csr_array(np.frombuffer("".join(known).encode("latin-1"), np.int8).reshape(-1, width))
-    own = _hashed(unknown.view(np.uint16).reshape(-1, 4), min(vectors.shape[1], WIDTH))
-    own.resize(len(unknown), vectors.shape[1])
-    return unit(sparse.vstack([own, vectors], "csr", np.float32)), rows
+    return unit(sparse.vstack([_own(unknown, vectors.shape[1]), vectors], "csr", np.float32)), rows
+
+
+def with_senses(
+    tokens: Tokens, words: sparse.csr_array, rows: np.ndarray, weight: float
+) -> tuple[sparse.csr_array, np.ndarray]:
+    """The same, with a predicate's roleset added to its word, which sets "fire a clerk" apart from "fire a gun"."""
+    _, first, senses = np.unique(tokens.roleset.codes.astype(np.int64) << 32 | rows, True, True)
+    rolesets = tokens.roleset.take(first)
+    added = _own(rolesets.hashes, words.shape[1]).multiply(weight * (rolesets != "")[:, None])
+    return unit((words[rows[first]] + added.tocsr()).astype(np.float32)), senses
 
 
 def unit(vectors: sparse.csr_array) -> sparse.csr_array:
@@ -43,6 +51,13 @@ def unit(vectors: sparse.csr_array) -> sparse.csr_array:
     squares = sparse.csr_array((vectors.data**2, vectors.indices, vectors.indptr), vectors.shape).sum(axis=1)
     scaled = vectors.data / np.repeat(np.sqrt(squares).clip(1e-9), sizes)
     return sparse.csr_array((scaled, vectors.indices, vectors.indptr), vectors.shape)
+
+
+def _own(hashes: np.ndarray, width: int) -> sparse.csr_array:
+    """For each hash a unit vector, which is all but orthogonal to every other."""
+    vectors = _hashed(hashes.view(np.uint16).reshape(-1, 4), min(width, WIDTH))
+    vectors.resize(len(hashes), width)
+    return unit(vectors)
 
 
 def _hashed(hashes: np.ndarray, width: int) -> sparse.csr_array:

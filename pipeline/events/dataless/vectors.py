@@ -12,7 +12,7 @@ from scipy import sparse
 from features.mentions import Mentions
 from features.semantics import SLOTS
 from pipeline.events.dataless.slots import slots_of
-from pipeline.events.dataless.spaces import embed, unit
+from pipeline.events.dataless.spaces import embed, unit, with_senses
 
 BASIC = {"action": 1.0, "subject": 0.05, "object": 0.05, "place": 0.02, "time": 0.02, "clause": 0.1}
 SHARES = {"basic": BASIC, "augmented": BASIC | {f"action+{slot}": 0.05 for slot in SLOTS}}
@@ -37,10 +37,12 @@ class Events:
     words: sparse.csr_array
 
     @classmethod
-    def of(cls, mentions: Mentions, space: str, kind: str) -> Events:
+    def of(cls, mentions: Mentions, space: str, kind: str, sense: float = 0) -> Events:
         slots, tokens = slots_of(mentions), mentions.table.tokens
         used = np.unique(np.concatenate([marks.indices for marks in slots.values()]))
         words, rows = embed(tokens.at(used), space)
+        if sense:
+            words, rows = with_senses(tokens.at(used), words, rows, sense)
         word_of = sparse.csr_array((np.ones(len(used), np.float32), (used, rows)), (len(tokens), words.shape[0]))
         bags = {name: marks @ word_of for name, marks in slots.items()}
         for slot in SLOTS:

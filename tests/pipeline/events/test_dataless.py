@@ -31,6 +31,7 @@ TEXTS = {
     "cities. He {died|die} at home. She wants to {marry|marry/other} him. We will study the {attack|attack}.",
     "links": "Microsoft {sued|sue} the firm. John Smith {sued|sue} the firm. A man {died|die}. "
     "Microsoft {sued|sue} the firm again.",
+    "senses": "I {had|meet} a car. She {had|meet} a house. We {had|meet} to leave.",
     "unknown": "They {zorbled|attack} it. We {blicketed|attack} it. They {zorbled|attack} it.",
 }
 ONTOLOGY = """
@@ -98,8 +99,8 @@ def test_each_space_finds_the_types_of_its_examples(read, space, vector):
     weights = nuggets.fit(*read("attacks", "weddings")[:2], space=space, vector=vector)
     found = [(m.text, m.type) for _, m in nuggets.predict(weights, read("moods"))]
     assert ("attack", "Conflict_Attack") in found
-    assert {text for text, _ in found}.isdisjoint({"lose", "wants"})
-    assert len(nuggets.propose(weights, read("moods"), rejected=True)) > len(found)
+    leads = {m.text: m.confidence for _, m in nuggets.propose(weights, read("moods"), rejected=True)}
+    assert min(leads["attack"], leads["marry"]) > max(leads["lose"], leads["wants"], 0)
 
 
 def test_an_example_is_left_out_of_its_own_type(read):
@@ -108,7 +109,7 @@ def test_an_example_is_left_out_of_its_own_type(read):
     events = Events.of(triggers, "esa", "basic")
     averages, rest = average_terms(events.vectors()), means(events.vectors(slice(1, 3)), labels[1:3])
     expected = products(events.vectors(slice(1)), rest, averages) / np.sqrt(products(rest, rest, averages))
-    similarity, is_right = nuggets.left_out(triggers, labels, events.vectors(), "esa", "basic")
+    similarity, is_right = nuggets.left_out(triggers, labels, events.vectors(), ("esa", "basic", 0))
     assert similarity[0] == pytest.approx(expected.item(), abs=1e-5)
     assert is_right.tolist()[:6] == [True] * 6
 
@@ -121,6 +122,13 @@ def test_the_cut_off_lies_between_the_right_and_the_wrong():
 def test_one_example_does_not_make_every_predicate_an_event(read):
     weights = nuggets.fit(*read("slots")[:2], space="esa", vector="basic")
     assert {mention.text for _, mention in nuggets.predict(weights, read("moods"))} == {"attack"}
+
+
+def test_a_roleset_sets_two_senses_of_a_word_apart(read):
+    mentions = align(*read("senses")[:2])
+    plain, by_sense = (Events.of(mentions, "esa", "basic", sense).vectors()["action"].vectors for sense in (0, 1.5))
+    assert (plain @ plain.T).toarray()[0] == pytest.approx([1, 1, 1], abs=1e-4)
+    assert (by_sense @ by_sense.T).toarray()[0] == pytest.approx([1, 1, 1 / (1 + 1.5**2)], abs=0.02)
 
 
 def test_the_realis_rule(read):
