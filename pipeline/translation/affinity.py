@@ -26,6 +26,7 @@ CLASSES = {  # by how a tag begins in any of the languages; the first that fits 
     "preposition": ("IN", "TO", "SC", "P", "CS"),
 }
 TRIGGER_CLASSES = ("verb", "noun", "name", "adjective", "auxiliary")  # likeliest first
+SPELLING_WEIGHT, ORDER_WEIGHT = 2, 0.1  # against 1 for the class
 
 
 class Words(NamedTuple):
@@ -50,18 +51,16 @@ def by_position(words: Words, others: Words) -> np.ndarray:
 
 
 def by_anchors(words: Words, others: Words) -> np.ndarray:
-    """Names, numbers, cognates and word classes are matched in order, and a word takes its place between them."""
-    alike = _same_class(words, others) + SPELLING * _same_spelling(words, others)
-    return in_order(alike + BASE) + alike * ALIKE - DISTANCE * _distance(words, others)
+    """The same, but cognates, names and numbers attract, and so does a word that keeps the order of the other pairs."""
+    alike = _same_class(words, others) + SPELLING_WEIGHT * _same_spelling(words, others)
+    return alike + ORDER_WEIGHT * in_order(alike) - _distance(words, others)
 
 
 def by_alignment(words: Words, others: Words) -> np.ndarray:
-    """The cosine of the encoder's vectors, less for a word that has a better partner, and nudged by the anchors."""
-    cosines = _directions(words.vectors) @ _directions(others.vectors).T
-    return cosines - RIVAL * cosines.max(0) + NUDGE * by_anchors(words, others)
+    """The cosine of a multilingual encoder's vectors."""
+    return _directions(words.vectors) @ _directions(others.vectors).T
 
 
-SPELLING, BASE, ALIKE, DISTANCE, RIVAL, NUDGE = 2, 0.0, 0.5, 2, 0.5, 0.03
 AFFINITIES = {"position": by_position, "anchors": by_anchors, "alignment": by_alignment}
 
 

@@ -4,7 +4,6 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from pipeline.encoders.fetching import quieten
 from pipeline.errors import SluiceError
 
 
@@ -16,16 +15,23 @@ def fetch(out: Path, *, source: Path | str) -> None:
 def load(source: Path | str) -> tuple[Any, Any]:
     """The model and its tokenizer. Where a model has only a pickle, transformers takes the hub's safe conversion."""
     import torch
-    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+    from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, logging
 
-    quieten()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")  # which no translation calls
     try:
+        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+        if getattr(config, "quantization_config", None):
+            raise ValueError("its weights are quantized")
+        config._attn_implementation = None  # which may name a kernel on the hub
+        vars(config).pop("transformers_weights", None)  # which may name a pickle
         tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         if hasattr(tokenizer, "src_lang"):
             raise ValueError("it needs language codes. Choose a model that translates only into English")
+        safely = {"use_safetensors": True, "trust_remote_code": False}
         model, report = AutoModelForSeq2SeqLM.from_pretrained(
-            source, dtype=torch.float32, use_safetensors=True, output_loading_info=True, trust_remote_code=False
+            source, config=config, dtype=torch.float32, output_loading_info=True, **safely
         )
         if missing := sorted(report["missing_keys"]):
             raise ValueError(f"it has no weights for {missing[0]}")

@@ -53,11 +53,14 @@ def files_for(doc_ids: Iterable[str], folder: Path) -> dict[str, Path]:
 
 def segments_of(document: Document, path: Path, encoding: str) -> Iterator[Segment]:
     """A line of markup alone stays the source's. A line of prose gets the source's tags unless it has its own."""
-    lines, translated = _lines(document.text), [line[1].strip() for line in _lines(_read(path, encoding))]
+    lines = _lines(document.text)
+    translated = [line[1].strip() for line in _lines(read_source(path, encoding=encoding).text)]
+    prose, marked_up, untranslated = _prose(document), is_markup(document.text), []
+    if marked_up and lines[len(translated) :] and not prose[lines[len(translated)].start() :].strip():
+        lines = lines[: len(translated)]  # the closing tags were left empty
     if len(lines) != len(translated):
         problem = f'has {len(translated)} lines, but its source "{document.id}" has {len(lines)}.'
         raise FileError(path, f"{problem} Give one line for each source line, empty lines and markup included.")
-    prose, marked_up, untranslated = _prose(document), is_markup(document.text), []
     if len(prose.split()) > 1 and translated == [line[1].strip() for line in lines]:
         logger.warning("%s is the same as its source. Is it a translation into English?", path)
     for number, (line, english) in enumerate(zip(lines, translated, strict=True), 1):
@@ -73,14 +76,6 @@ def segments_of(document: Document, path: Path, encoding: str) -> Iterator[Segme
     if untranslated:
         problem = f"is empty, so no event is found in its source. The file has {len(untranslated)} such."
         logger.warning("%s", FileError(path, problem, untranslated[0]))
-
-
-def _read(path: Path, encoding: str) -> str:
-    """English is often saved as UTF-8 where its source was not."""
-    try:
-        return read_source(path).text
-    except FileError:
-        return read_source(path, encoding=encoding).text
 
 
 def _lines(text: str) -> list[re.Match[str]]:
