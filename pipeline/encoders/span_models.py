@@ -44,7 +44,7 @@ def known_features(matrix: FeatureMatrix, ids: np.ndarray) -> sparse.csr_array:
     """With a column for each of `ids`."""
     columns = pc.index_in(pa.array(matrix.ids), pa.array(ids)).fill_null(-1).to_numpy()[matrix.indices]
     indptr = np.append(0, np.cumsum(columns >= 0))[matrix.indptr].astype(matrix.indptr.dtype)
-    ones = np.broadcast_to(np.float32(1), indptr[-1])
+    ones = np.ones(indptr[-1], np.int8)  # SciPy would copy a broadcast one whenever rows are taken
     return sparse.csr_array((ones, columns[columns >= 0], indptr), shape=(len(indptr) - 1, len(ids) + 1))
 
 

@@ -1,11 +1,15 @@
 """Mentions as the span learner's arrays, and back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from features import Tokens
+from features.declaration import Rows
+from features.mentions import Edges, Pairs
 from learners.encoder.span_data import NONE, Links, Spans
 from pipeline.encoders.span_models import known_features
 from pipeline.events.alignment import Found, align, rows_of
@@ -14,6 +18,7 @@ from pipeline.events.hoppers.labels import edges_of
 from pipeline.events.nuggets.labels import as_mentions
 
 LINKED = ("realis", "hoppers")
+PART_EDGES = 250_000  # whose features are computed at once, which bounds the memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +36,11 @@ class Coding:
         return Spans(table.first, table.last, _numbers([mention.type for _, mention in found], self.types))
 
     def links(self, tokens: Tokens, found: Found) -> Links:
-        own, pairs = (
-            known_features(matrix_of(self.families[name], rows_of(name, tokens, found)), self.ids[name])
-            for name in LINKED
-        )
+        def described(name: str, rows: Rows) -> sparse.csr_array:
+            return known_features(matrix_of(self.families[name], rows), self.ids[name])
+
+        own = described("realis", rows_of("realis", tokens, found))
+        pairs = sparse.vstack([described("hoppers", part) for part in _parts(Edges(align(tokens, found)))], "csr")
         realis = _numbers([mention.realis for _, mention in found], self.realis)
         return Links(self.spans(tokens, found), own, *edges_of(found), pairs, realis)
 
@@ -54,6 +60,18 @@ class Coding:
 def on_tokens(tokens: Tokens, found: Found) -> np.ndarray:
     """The rows of the mentions that cover a token, which one in markup does not."""
     return np.flatnonzero(align(tokens, found).table.first != NONE)
+
+
+def _parts(edges: Edges) -> Iterator[Edges]:
+    """The edges of a run of mentions at a time. Families still see the whole document."""
+    bounds = np.append(edges.root_rows, len(edges))
+    cuts = np.flatnonzero(np.diff(edges.root_rows // PART_EDGES)) + 1
+    for first, stop in zip([0, *cuts], [*cuts, len(edges.root_rows)], strict=True):
+        part, own, pairs = copy(edges), slice(first, stop), slice(bounds[first] - first, bounds[stop] - stop)
+        part.root_rows, part.pair_rows = edges.root_rows[own] - bounds[first], edges.pair_rows[pairs] - bounds[first]
+        part.mentions = edges.mentions.at(edges.mentions.index[own])
+        part.pairs = Pairs(*(side.at(side.index[pairs]) for side in (edges.pairs.mention, edges.pairs.antecedent)))
+        yield part
 
 
 def _numbers(values: Sequence[str | None], names: Sequence[str]) -> np.ndarray:
