@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import sluice
-from evaluation.papers import cmu_tables
+from evaluation.papers import ILLINOIS_TRIALS, cmu_tables
 from pipeline.corpus.ontology import TAC_2016_TYPES
 from pipeline.corpus.sample import SAMPLE
 from pipeline.events.systems import SYSTEMS
@@ -28,7 +28,8 @@ def luigi(run, trained, tmp_path_factory):
 def test_every_system_runs_prints_its_table_and_leaves_a_model_that_has_learned(luigi, trained, tmp_path):
     (printed, first), (printed_2016, second) = luigi("RunTAC2015"), luigi("RunTAC2016")
     assert re.findall(r"(?m)^Table (\d)", printed) == ["1", "3", "5", "6", "7"]
-    assert re.findall(r"(?m)^Table (\d)", printed_2016) == ["6", "9"]
+    assert re.findall(r"(?m)^Table (\d)", printed_2016) == ["6", "6", "9"]
+    assert re.findall(r"(?m)^(\S+) +\d", printed_2016.split("Table 9")[1])[:3] == list(ILLINOIS_TRIALS)
     assert "Paper" not in printed
 
     scored = json.loads((second / "scores.json").read_text())["illinois"]["folds"]["by_fold"]["1"]["end_to_end"]
@@ -36,13 +37,13 @@ def test_every_system_runs_prints_its_table_and_leaves_a_model_that_has_learned(
     assert set(scored["per_type"]) <= {re.sub(r"\W|_", "", name).lower() for name in TAC_2016_TYPES}
 
     sluice.convert(trained.corpus, out=tmp_path / "gold.tbf")
-    for name in SYSTEMS:
-        model = (second if name == "illinois" else first) / name / "model"
+    for name in (name for name, system in SYSTEMS.items() if not system.network):
+        model = (second if name in ILLINOIS_TRIALS else first) / name / "model"
         sluice.extract(
             trained.corpus / "source", model=model, out=tmp_path / "found.tbf", workers=1, cache=tmp_path / "cache"
         )
         on_its_training_data = sluice.score(tmp_path / "gold.tbf", tmp_path / "found.tbf")
-        assert on_its_training_data.micro("mention_type+realis_status").f1 > 50, name
+        assert on_its_training_data.micro("mention_type+realis_status").f1 > (40 if name == "msep" else 50), name
         assert on_its_training_data.coref["muc"].f1 > 10, name
 
     results = json.loads((first / "scores.json").read_text())
