@@ -50,7 +50,9 @@ class Ingest(StageCommand):
 
 class Annotate(StageCommand):
     def stages(self, system: System) -> list[Stage]:
-        corpora = self.experiment.corpora
+        corpora, translated = self.experiment.corpora, self.experiment.translated
+        if translated and self.experiment.translates(system):
+            corpora = [self.experiment.corpus, translated.labelled]
         found = (
             graph.layers(each, [self.family]) if self.family else graph.system_layers(each, system) for each in corpora
         )

@@ -47,7 +47,7 @@ def assemble(out: Path, *, source: Path, translation: Path) -> None:
 
 def in_english(document: Document, segments: Sequence[Segment]) -> tuple[Document, list[Segment]]:
     """All that lies between the segments is kept, so posts, quotes and paragraphs stay what they were."""
-    parts, placed, done, size = [], [], 0, 0
+    parts, placed, done, size = list[str](), [], 0, 0
     for segment in segments:
         between = document.text[done : segment.begin] or " " * bool(parts)  # Chinese sentences touch
         parts += [between, segment.english]
