@@ -1,0 +1,1 @@
+"""The default extractor, and the labels that it learns from."""
