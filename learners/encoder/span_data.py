@@ -1,6 +1,6 @@
 """What the span learner reads: words with their vectors, and spans with their links."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -37,7 +37,7 @@ class Links(NamedTuple):
     features: sparse.csr_array
     antecedent: np.ndarray
     span: np.ndarray
-    edge_features: sparse.csr_array
+    edge_features: Iterable[sparse.csr_array]  # in parts, which may be made as they are read, and so only once
     attribute: np.ndarray  # NONE where it is not known
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor
 
 from learners.encoder.span_data import NONE, Links, Spans, Words
@@ -16,7 +17,7 @@ from learners.span_chain import SpanChain
 
 CHAIN_SHARE = 0.28
 BATCH_WORDS = 4_000
-BATCH_SPANS = 200  # whose edges are scored at once
+BATCH_EDGES = 10_000
 
 
 class Member(NamedTuple):
@@ -81,14 +82,20 @@ class Pass:
         """The log-probabilities of each span's attributes, and of each edge."""
         if not len(links.spans.first):
             return np.empty((0, max(self.ensemble.networks[0].shape.attributes, 1))), np.empty(0)
-        attributes, edges = [], []
-        for number, network in enumerate(self.ensemble.networks):
-            described = Described(*map(torch.cat, zip(*self._describe(number, links), strict=True)))
-            attributes.append(network.attribute(described.states).log_softmax(1))
-            scores = torch.cat(list(self._edge_scores(network, described, links))).double().cpu().numpy()
-            roots = np.flatnonzero(links.antecedent == NONE)
-            edges.append(scores - np.logaddexp.reduceat(scores, roots)[links.span])
-        return torch.stack(attributes).mean(0).cpu().numpy(), np.mean(edges, axis=0)
+        networks = self.ensemble.networks
+        described = [
+            Described(*map(torch.cat, zip(*self._describe(n, links), strict=True))) for n in range(len(networks))
+        ]
+        attributes = [each.attribute(own.states).log_softmax(1) for each, own in zip(networks, described, strict=True)]
+        totals, done = np.zeros(len(links.span)), 0
+        for part in links.edge_features:
+            for start in range(0, part.shape[0], BATCH_EDGES):
+                features = part[start : start + BATCH_EDGES]
+                edges, done = slice(done, done + features.shape[0]), done + features.shape[0]
+                for network, own in zip(networks, described, strict=True):
+                    totals[edges] += _edge_scores(network, own, links, edges, features) / len(networks)
+        totals -= np.logaddexp.reduceat(totals, np.flatnonzero(links.antecedent == NONE))[links.span]
+        return torch.stack(attributes).mean(0).cpu().numpy(), totals
 
     def _describe(self, number: int, links: Links) -> Iterator[Described]:
         network = self.ensemble.networks[number]
@@ -99,16 +106,13 @@ class Pass:
                 reading = readings[number]._replace(vectors=vectors)
                 yield network.describe(reading, links.spans.take(own), links.features[own])
 
-    @staticmethod
-    def _edge_scores(network: SpanNetwork, described: Described, links: Links) -> Iterator[Tensor]:
-        for start in range(0, len(links.spans.first), BATCH_SPANS):
-            edges = slice(*np.searchsorted(links.span, [start, start + BATCH_SPANS]))
-            antecedent, span = links.antecedent[edges], links.span[edges]
-            near = slice(antecedent[antecedent != NONE].min(initial=start), start + BATCH_SPANS)
-            yield network.edge_scores(
-                Described(*(each[near] for each in described)),
-                links.attribute[near],
-                np.where(antecedent == NONE, NONE, antecedent - near.start),
-                span - near.start,
-                links.edge_features[edges],
-            )
+
+def _edge_scores(
+    network: SpanNetwork, described: Described, links: Links, edges: slice, features: sparse.csr_array
+) -> np.ndarray:
+    """Only the spans that these edges join are looked at."""
+    antecedent, span = links.antecedent[edges], links.span[edges]
+    near = slice(antecedent[antecedent != NONE].min(initial=span[0]), span[-1] + 1)
+    antecedent = np.where(antecedent == NONE, NONE, antecedent - near.start)
+    own = Described(*(each[near] for each in described))
+    return network.edge_scores(own, links.attribute[near], antecedent, span - near.start, features).cpu().numpy()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor
 from torch.nn import functional
 
@@ -41,6 +42,7 @@ class Lesson(NamedTuple):
     links: Links
     attribute: np.ndarray  # the right ones
     clusters: np.ndarray
+    edge_features: sparse.csr_array
 
 
 class SpanTask:
@@ -92,7 +94,7 @@ class SpanTask:
         partner, overlap = best_overlaps(found.spans, gold.spans)
         attribute = np.where(overlap > 0, gold.attribute[partner], NONE)
         inherited = np.where(overlap > 0, clusters[partner], -1 - np.arange(len(first)))  # a wrong span stands alone
-        return [Lesson(gold, gold.attribute, clusters), Lesson(found, attribute, inherited)]
+        return [_lesson(gold, gold.attribute, clusters), _lesson(found, attribute, inherited)]
 
     def _span_loss(self, reading: Reading, chance: np.ndarray) -> Tensor:
         """Each word's label is learned too, which gives a long span more than one place to learn from."""
@@ -136,7 +138,7 @@ class SpanTask:
         edges = edges[np.isin(links.antecedent[edges], np.append(own, NONE))]
         is_root, span = links.antecedent[edges] == NONE, np.searchsorted(own, links.span[edges])
         antecedent = np.where(is_root, NONE, np.searchsorted(own, links.antecedent[edges]))
-        scores = network.edge_scores(described, links.attribute[own], antecedent, span, links.edge_features[edges])
+        scores = network.edge_scores(described, links.attribute[own], antecedent, span, lesson.edge_features[edges])
         right = ~is_root & (lesson.clusters[own][antecedent] == lesson.clusters[own][span])
         right[is_root] = np.bincount(span, right) == 0
         place = np.arange(len(span)) - np.flatnonzero(is_root)[span]
@@ -160,6 +162,10 @@ def batch_words(train: Labelled) -> int:
 def steps_of(train: Labelled) -> int:
     """About how many an epoch has."""
     return int(np.clip(train.size() // (2 * batch_words(train)), 1, len(train.sections)))
+
+
+def _lesson(links: Links, attribute: np.ndarray, clusters: np.ndarray) -> Lesson:
+    return Lesson(links, attribute, clusters, sparse.vstack(list(links.edge_features), "csr"))
 
 
 def _among(spans: Spans, rows: np.ndarray) -> np.ndarray:

@@ -1,3 +1,5 @@
+from scipy import sparse
+
 from pipeline.annotation.layers import layers_for
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpora import in_notation
@@ -21,4 +23,4 @@ def test_edges_have_the_same_features_when_they_are_described_in_parts(tmp_path,
     monkeypatch.setattr(coding, "PART_EDGES", 50)
     links = coding.Coding([], [], families, dict.fromkeys(coding.LINKED, whole.ids)).links(tokens, gold)
     assert len(links.span) > 150
-    assert (links.edge_features != known_features(whole, whole.ids)).nnz == 0
+    assert (sparse.vstack(list(links.edge_features)) != known_features(whole, whole.ids)).nnz == 0

@@ -76,7 +76,7 @@ def test_a_mention_joins_the_cluster_with_most_probability(seed):
         joined = np.array([mention if at == ROOT else slow[at] for at in antecedents])
         slow.append(max(joined, key=lambda cluster: own[joined == cluster].sum()))
     bounds = np.cumsum([0, *map(len, options)])
-    assert likeliest_clusters(np.concatenate(odds), bounds, np.concatenate(options)).tolist() == slow
+    assert likeliest_clusters(np.log(np.concatenate(odds)), bounds, np.concatenate(options)).tolist() == slow
 
 
 @pytest.mark.parametrize(("intercept", "missed"), [(-2, 0), (-2, 3000), (1, 0), (1, 3000)])

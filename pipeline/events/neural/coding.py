@@ -18,7 +18,7 @@ from pipeline.events.hoppers.labels import edges_of
 from pipeline.events.nuggets.labels import as_mentions
 
 LINKED = ("realis", "hoppers")
-PART_EDGES = 250_000  # whose features are computed at once, which bounds the memory
+PART_EDGES = 100_000  # whose features are computed at once, which bounds the memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Coding:
             return known_features(matrix_of(self.families[name], rows), self.ids[name])
 
         own = described("realis", rows_of("realis", tokens, found))
-        pairs = sparse.vstack([described("hoppers", part) for part in _parts(Edges(align(tokens, found)))], "csr")
+        pairs = (described("hoppers", part) for part in in_parts(Edges(align(tokens, found))))
         realis = _numbers([mention.realis for _, mention in found], self.realis)
         return Links(self.spans(tokens, found), own, *edges_of(found), pairs, realis)
 
@@ -62,7 +62,7 @@ def on_tokens(tokens: Tokens, found: Found) -> np.ndarray:
     return np.flatnonzero(align(tokens, found).table.first != NONE)
 
 
-def _parts(edges: Edges) -> Iterator[Edges]:
+def in_parts(edges: Edges) -> Iterator[Edges]:
     """The edges of a run of mentions at a time. Families still see the whole document."""
     bounds = np.append(edges.root_rows, len(edges))
     cuts = np.flatnonzero(np.diff(edges.root_rows // PART_EDGES)) + 1

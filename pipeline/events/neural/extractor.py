@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from features import Tokens
+from features.declaration import Rows
 from features.matrix import FeatureMatrix
+from features.mentions import Edges
 from learners.encoder.pretrained import Encoder
 from learners.encoder.span_data import NONE
 from learners.encoder.span_ensemble import Ensemble, Pass
@@ -19,11 +21,11 @@ from learners.latent_tree import likeliest_clusters
 from pipeline.encoders.loading import load_encoder, prepare
 from pipeline.encoders.span_models import known_features, load_members, settings_of, words_of
 from pipeline.encoders.vectors import COLUMN, TEXT_COLUMNS, stored_vectors, vectors_of
-from pipeline.events.alignment import Found, rows_of
+from pipeline.events.alignment import Found, align, rows_of
 from pipeline.events.confidence import Curve, calibrated
 from pipeline.events.extraction import columns_for, matrix_of
 from pipeline.events.hoppers.labels import edges_of, with_hoppers
-from pipeline.events.neural.coding import LINKED, Coding, on_tokens
+from pipeline.events.neural.coding import LINKED, Coding, in_parts, on_tokens
 from pipeline.events.realis.labels import with_realis
 from pipeline.events.weights import Weights
 
@@ -90,7 +92,8 @@ class JointExtractor:
         return Beliefs(rows, *self._read(tokens).decide(self.coding.links(tokens, [found[row] for row in rows])))
 
     def _with_realis(self, tokens: Tokens, found: Found, beliefs: Beliefs) -> Found:
-        values, scores = self.linear["realis"].facts["realis"], self._linear_scores("realis", tokens, found)
+        values = self.linear["realis"].facts["realis"]
+        scores = self._linear_scores("realis", rows_of("realis", tokens, found))
         for column, value in enumerate(self.coding.realis):
             scores[beliefs.rows, values.index(value)] += REALIS_TRUST * beliefs.realis[:, column]
         return with_realis(found, values, scores.argmax(axis=1) if values else None)
@@ -99,14 +102,15 @@ class JointExtractor:
         """A mention that covers no token has a hopper of its own."""
         own, clusters = [found[row] for row in beliefs.rows], np.arange(len(found))
         antecedent, _ = edges_of(own)
-        scores = self._linear_scores("hoppers", tokens, own) / TREE_SCALE + EDGE_TRUST * beliefs.edges
+        linear = [self._linear_scores("hoppers", part) for part in in_parts(Edges(align(tokens, own)))]
+        scores = np.concatenate(linear) / TREE_SCALE + EDGE_TRUST * beliefs.edges
         bounds = np.append(np.flatnonzero(antecedent == NONE), len(scores))
         scores[bounds[:-1]] -= ROOT_COST
         clusters[beliefs.rows] = beliefs.rows[likeliest_clusters(scores, bounds, antecedent)]
         return with_hoppers(found, clusters)
 
-    def _linear_scores(self, decision: str, tokens: Tokens, found: Found) -> np.ndarray:
-        return self.linear[decision].scores(matrix_of(self.coding.families[decision], rows_of(decision, tokens, found)))
+    def _linear_scores(self, decision: str, rows: Rows) -> np.ndarray:
+        return self.linear[decision].scores(matrix_of(self.coding.families[decision], rows))
 
     def _read(self, tokens: Tokens, features: FeatureMatrix | None = None) -> Pass:
         """The latest tokens' pass is kept, for their further decisions."""

@@ -72,7 +72,7 @@ class Corpus:
             words,
             words.sections(),
             links.spans,
-            links,
+            links._replace(edge_features=list(links.edge_features)),
             cluster_numbers(self.gold),
             lambda spans: coding.links(self.tokens, coding.mentions(self.tokens, self.texts, spans)),
         )
