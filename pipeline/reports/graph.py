@@ -28,7 +28,7 @@ def decodings_of(score: Stage) -> Mapping[str, Any]:
 def _review(score: Stage) -> Stage:
     decoded = decodings_of(score)
     first = next(iter(decoded.values()))
-    is_linear = "network" not in first.inputs["weights"]
+    is_linear = first.kind == "decode" and "network" not in first.inputs["weights"]  # and not projected
     explained = [name for name in EXPLAINED if is_linear and first.settings["families"][name]]
     weights = {name: {fold: stage.inputs["weights"][name] for fold, stage in decoded.items()} for name in explained}
     return Stage(
