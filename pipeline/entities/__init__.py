@@ -1,0 +1,1 @@
+"""Entity discovery and linking: names, nominals, the knowledge base and NIL clusters."""

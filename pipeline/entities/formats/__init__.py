@@ -1,0 +1,1 @@
+"""The files that hold entity mentions: one reader or writer a format."""
