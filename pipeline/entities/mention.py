@@ -39,3 +39,12 @@ def by_document(mentions: Iterable[Named]) -> dict[str, list[Named]]:
     for mention in mentions:
         grouped.setdefault(mention.doc_id, []).append(mention)
     return grouped
+
+
+def one_to_a_span(mentions: Iterable[Named]) -> list[Named]:
+    """Of mentions with the same span, the most confident, and among equals the first."""
+    kept: dict[tuple[str, int, int], Named] = {}
+    for mention in mentions:
+        if mention.confidence > kept.setdefault(span := mention[:3], mention).confidence:
+            kept[span] = mention
+    return list(kept.values())
