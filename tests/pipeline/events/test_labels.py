@@ -50,7 +50,7 @@ def test_changed_text_is_refused(source, tmp_path):
 
 
 def test_a_missing_corpus_is_named(tmp_path):
-    with pytest.raises(SluiceError, match="ecbplus.* does not exist"):
+    with pytest.raises(SluiceError, match=r"ecbplus.* does not exist"):
         labelled_sentences(tmp_path)
 
 
