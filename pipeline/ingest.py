@@ -1,5 +1,6 @@
 """The ingest stages: a user's files become the sharded tables `documents` and `mentions`."""
 
+import json
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,11 +12,13 @@ from pipeline.corpus.document import Document
 from pipeline.corpus.findings import collected_repairs
 from pipeline.corpus.layout import choose, find_parts
 from pipeline.corpus.ontology import canonical_type
+from pipeline.corpus.origins import FIELDS, ORIGINS, Origin, field_kinds, origin_table
 from pipeline.corpus.provenance import keep_released_gold, write_provenance
-from pipeline.corpus.reading import read_corpus, read_input, read_parts
+from pipeline.corpus.reading import read_corpus, read_parts
 from pipeline.corpus.releases import Role
 from pipeline.corpus.sample import expand_sample
 from pipeline.corpus.scripts import checked_as
+from pipeline.corpus.sources import read_articles
 from pipeline.corpus.tables import document_table, mention_table
 from pipeline.corpus.tbf import read_tbf
 from pipeline.errors import FileError
@@ -65,8 +68,19 @@ def ingest_notation(out: Path, *, notation: Path, language: str) -> None:
 
 
 def ingest_input(out: Path, *, source: Path, encoding: str, language: str, nuggets: Path | None = None) -> None:
-    documents = checked_as(language, read_input(source, encoding=encoding, language=language), source)
+    """Beside the two tables, each document's file and own fields."""
+    articles = list(read_articles(source, encoding=encoding, language=language))
+    documents = checked_as(language, (article.document for article in articles), source)
     write_shards(out, _with_nuggets(documents, nuggets, encoding) if nuggets else documents)
+    folder = source if source.is_dir() else source.parent
+    origins = {
+        document.id: Origin(position, file.relative_to(folder).as_posix(), fields)
+        for position, (document, file, fields) in enumerate(articles)
+    }
+    (out / ORIGINS).mkdir()
+    for name, shard in shards(documents):
+        write_table(out / ORIGINS / f"{name}.parquet", origin_table({d.id: origins[d.id] for d in shard}))
+    (out / FIELDS).write_text(json.dumps(field_kinds(origins.values())))
 
 
 def _with_nuggets(documents: Iterable[Document], path: Path, encoding: str) -> Iterator[Document]:

@@ -8,7 +8,7 @@ run_path(str(Path(__file__).parents[1] / "pipeline" / "runtime" / "shadowing.py"
 from pipeline.errors import SluiceError
 from sluice.cache import cache_usage, prune_cache, resources
 from sluice.corpora import check, convert, read
-from sluice.events import extract, train
+from sluice.events import extract, extract_table, train
 from sluice.scoring import compare, score
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "compare",
     "convert",
     "extract",
+    "extract_table",
     "prune_cache",
     "read",
     "resources",

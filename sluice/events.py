@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from functools import partial
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
+from pipeline.errors import FileError, SluiceError
 from sluice.locations import Location, optional_path, refuse_overwriting
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from pipeline.runtime.cache import Cache
+    from pipeline.sheets.texts import Texts
     from pipeline.translation.summary import Extraction
 
 
@@ -16,7 +23,9 @@ def train(
     corpus: Location,
     *,
     model: Location,
-    system: str = "linear",
+    system: str | None = None,
+    source: Location | None = None,
+    ontology: Location | None = None,
     encoder: Location | None = None,
     dev: Location | None = None,
     sources: Location | None = None,
@@ -27,26 +36,64 @@ def train(
     cache: Location | None = None,
     progress: bool = False,
 ) -> Path:
-    """Train a system on a labelled corpus, and store it in the folder `model`.
+    """Train a system, "linear" unless another is named, on a labelled corpus, and store it in the folder `model`.
 
     `dev`, another labelled corpus, sets how readily nuggets are found, and calibrates their confidences.
     Without it a slice of `corpus` calibrates them. A neural system takes any `encoder`, by name or folder.
+
+    `corpus` may instead be a CSV file of `extract` with some rows marked. Then `source` and `ontology` are those that
+    it was extracted with, and the extractor that needs no corpus learns from the marked rows.
     """
     from pipeline.corpora import labelled
     from pipeline.events.jobs import check_model_target, train_model
     from pipeline.events.variants import resolve_system
     from pipeline.languages import language_code
     from pipeline.runtime.workspace import workspace
+    from pipeline.sheets.corrections import is_sheet
 
-    language = language_code(language)
-    chosen, folder = resolve_system(system, {}, language, encoder=str(encoder) if encoder else None), Path(model)
+    language, folder, sources = language_code(language), Path(model), source or sources
     check_model_target(folder)
+    if is_sheet(Path(corpus)):
+        given = {"--dev": dev, "--encoder": encoder, "--seed": seed, "--language": language != "en"}
+        if unused := [option for option, value in given.items() if value]:
+            raise SluiceError(f"{unused[0]} is for training on a corpus, and {corpus} is a sheet. Leave it out.")
+        with workspace(folder, optional_path(cache), workers=workers, progress=progress) as work:
+            _train_on_sheet(Path(corpus), sources, system, _name_or_path(ontology), encoding, folder, work)
+        return folder
+    if ontology:
+        raise SluiceError(f"--ontology is for a corrected sheet. The corpus {corpus} has its own types: leave it out.")
+    chosen = resolve_system(system or "linear", {}, language, encoder=str(encoder) if encoder else None)
     read = partial(labelled, encoding=encoding, language=language, sources=optional_path(sources))
     documents = read(Path(corpus), label="train")
     held_out = read(Path(dev), label="dev", role="evaluation") if dev else None
     with workspace(folder, optional_path(cache), workers=workers, progress=progress) as work:
         train_model(documents, chosen, folder, work, seed=seed, dev=held_out)
     return folder
+
+
+def _train_on_sheet(
+    sheet: Path,
+    source: Location | None,
+    system: str | None,
+    ontology: str | Path | None,
+    encoding: str,
+    folder: Path,
+    work: Cache,
+) -> None:
+    from pipeline.events.systems import DEFAULT_DATALESS
+    from pipeline.sheets.corrections import corrections_corpus
+
+    if not source:
+        raise FileError(sheet, "is a sheet, which does not hold the whole texts. Name them with --source.")
+    ontology = ontology or "rich-ere"
+    work.build_all(corrections := corrections_corpus(sheet, Path(source), encoding, ontology))
+    from pipeline.events.default.jobs import train_from_corrections
+
+    train_from_corrections(corrections, system or DEFAULT_DATALESS, ontology, folder, work)
+
+
+def _name_or_path(ontology: Location | None) -> str | Path | None:
+    return ontology if isinstance(ontology, str) else optional_path(ontology)
 
 
 def extract(
@@ -56,6 +103,7 @@ def extract(
     system: str | None = None,
     ontology: Location | None = None,
     out: Location | None = None,
+    per: str | None = None,
     nuggets: Location | None = None,
     threshold: float | None = None,
     types: Location | None = None,
@@ -71,6 +119,7 @@ def extract(
     """Find the events of a file or folder of documents, and write them to `out` if that is given.
 
     Without a `model`, a dataless `system` finds the types of `ontology`: "rich-ere", "ace" or a TOML file.
+    With `per`, "nugget" or "hopper", `out` is a table with a row for each, as a CSV file always is.
     With `nuggets`, a TBF file, its nuggets are kept with their types and realis, and only the hoppers are decided.
     With `threshold`, the nuggets are all candidates with that confidence or more.
     With `types`, a file with an event type on each line, only nuggets of those types are given.
@@ -79,30 +128,62 @@ def extract(
     """
     from pipeline.corpora import unlabelled
     from pipeline.corpus.type_lists import read_type_list
-    from pipeline.corpus.writing import format_of, write_documents
-    from pipeline.events.jobs import check_threshold, dataless_system, extract_events, fitted_model, of_types
+    from pipeline.corpus.writing import write_documents
+    from pipeline.events import jobs
     from pipeline.events.languages import input_language
     from pipeline.runtime.workspace import workspace
+    from pipeline.sheets.output import output_of
+    from pipeline.sheets.results import Results
+    from pipeline.sheets.writing import write_results
     from pipeline.translation.options import Translation
     from pipeline.translation.summary import Extraction
 
-    check_threshold(threshold, given_nuggets=bool(nuggets))
-    dataless = dataless_system(
-        system, ontology if isinstance(ontology, str) else optional_path(ontology), has_model=bool(model)
-    )
+    jobs.check_threshold(threshold, given_nuggets=bool(nuggets))
+    dataless = jobs.dataless_system(system, _name_or_path(ontology), has_model=bool(model))
     asked = Translation(optional_path(translations), str(translator) if translator else None, projection)
     listed = read_type_list(Path(types), encoding=encoding) if types else None
-    if out:
-        format_of(Path(out))
-        refuse_overwriting(Path(out), source, nuggets, types, ontology, translations)
+    if output := output_of(Path(out) if out else None, per):
+        refuse_overwriting(output.path, source, nuggets, types, ontology, translations)
     with workspace(optional_path(out), optional_path(cache), workers=workers, progress=progress) as work:
-        folder = fitted_model(dataless, work) if dataless else Path(model or "")
+        folder = jobs.fitted_model(dataless, work) if dataless else Path(model or "")
         language, translation = input_language(folder, language, asked)
         documents = unlabelled(Path(source), nuggets=optional_path(nuggets), encoding=encoding, language=language)
-        found = extract_events(documents, folder, work, threshold=threshold, translation=translation)
+        details = bool(output and output.has_details)
+        stage = jobs.build_extraction(
+            documents, folder, work, threshold=threshold, translation=translation, details=details
+        )
+        found = jobs.read_extraction(documents, stage, work)
         if listed is not None:
-            found = of_types(found, listed)
+            found = jobs.of_types(found, listed)
         found = Extraction(found, translated=bool(translation))
-        if out:
-            write_documents(found, Path(out))
+        if output and details:
+            kept = {mention.type for document in found for mention in document.mentions}
+            write_results(Results(work.path(documents), work.path(stage), kept), output)
+        elif output:
+            write_documents(found, output.path)
     return found
+
+
+def extract_table(texts: Texts | PathLike[str], *, per: str = "nugget", **options: Any) -> DataFrame:
+    """The events of some texts as a DataFrame, with a row for each nugget or hopper. No file is left behind.
+
+    `texts` is a string, a list or Series of them, a mapping from ids to them, a DataFrame with a column `text`, or the
+    `Path` of an input. The `options` are those of `extract`.
+    """
+    from pandas import read_parquet
+
+    from pipeline.sheets.texts import write_texts
+
+    with TemporaryDirectory(prefix="sluice-") as folder:
+        given, table = Path(folder, "texts.jsonl"), Path(folder, "events.parquet")
+        if isinstance(texts, PathLike):
+            extract(texts, out=table, per=per, **options)
+            return read_parquet(table)
+        write_texts(texts, given)
+        try:
+            extract(given, out=table, per=per, **options)
+        except FileError as error:
+            if error.path != given:
+                raise
+            raise SluiceError(f"In the texts, {error.problem.replace('on line', 'by text')}") from None
+        return read_parquet(table).drop(columns="file")

@@ -53,6 +53,7 @@ class Section(NamedTuple):
 class Text(NamedTuple):
     id: str
     text: str
+    facts: Sequence[tuple[str, str]] = ()  # names and values, shown above it
 
 
 class Marking(NamedTuple):

@@ -15,6 +15,7 @@ class Mark(NamedTuple):
     status: str | None = None  # a second label, such as realis
     group: str | None = None  # shared by coreferent marks of a document
     confidence: float | None = None
+    facts: Sequence[tuple[str, str]] = ()  # further names and values, shown when it is chosen
 
 
 class Reason(NamedTuple):

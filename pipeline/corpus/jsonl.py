@@ -7,7 +7,7 @@ from pathlib import Path
 from pipeline.corpus.document import Document
 from pipeline.corpus.findings import noting, refuse
 from pipeline.corpus.records import as_record, labelled_document, unlabelled_document
-from pipeline.corpus.safe_json import parse_object
+from pipeline.corpus.safe_json import Record, parse_object
 from pipeline.errors import FileError, SluiceError
 
 MAX_LINE_CHARACTERS = 64 * 2**20
@@ -17,19 +17,24 @@ _LINE_BREAKS = ("\x85", "\u2028", "\u2029")  # JSON allows them in a string, but
 
 
 def read_jsonl(path: Path, *, encoding: str = "utf-8", language: str = "en", labelled: bool) -> Iterator[Document]:
-    """The documents, one at a time. After a fault no more are yielded, and the rest is read only for its faults."""
+    return (document for document, _ in read_records(path, encoding=encoding, language=language, labelled=labelled))
+
+
+def read_records(path: Path, *, encoding: str, language: str, labelled: bool) -> Iterator[tuple[Document, Record]]:
+    """Each document with its line. After a fault no more are yielded, and the rest is read only for its faults."""
     document_of = labelled_document if labelled else unlabelled_document
     faults: list[FileError] = []
     first_lines: dict[str, int] = {}
     with noting(faults):
         for number, line in _lines(path, encoding):
             with noting(faults):
-                document = document_of(parse_object(line, path, number), language=language, path=path, line=number)
+                record = parse_object(line, path, number)
+                document = document_of(record, language=language, path=path, line=number)
                 if (first := first_lines.setdefault(document.id, number)) != number:
                     problem = f'the id "{document.id}" is already used on line {first}. Give each document its own.'
                     raise FileError(path, problem, number)
             if not faults:
-                yield document
+                yield document, record
             elif len(faults) >= MAX_FAULTS:
                 break
     refuse(faults)
@@ -60,9 +65,13 @@ def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
 
 
 def write_jsonl(documents: Iterable[Document], path: Path) -> None:
+    write_lines(map(as_record, documents), path)
+
+
+def write_lines(records: Iterable[Record], path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        for document in documents:
-            line = json.dumps(as_record(document), ensure_ascii=False)
+        for record in records:
+            line = json.dumps(record, ensure_ascii=False)
             for character in _LINE_BREAKS:
                 line = line.replace(character, f"\\u{ord(character):04x}")
             file.write(f"{line}\n")

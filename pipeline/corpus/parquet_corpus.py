@@ -77,7 +77,10 @@ def _rows(path: Path) -> Iterator[Record]:
 
 
 def write_parquet(documents: Iterable[Document], path: Path) -> None:
-    records = map(as_record, documents)
-    with path.open("wb") as file, pq.ParquetWriter(file, SCHEMA) as writer:
+    write_rows(map(as_record, documents), SCHEMA, path)
+
+
+def write_rows(records: Iterator[Record], schema: pa.Schema, path: Path) -> None:
+    with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
         while batch := list(islice(records, DOCUMENTS_PER_BATCH)):
-            writer.write_table(pa.Table.from_pylist(batch, SCHEMA))
+            writer.write_table(pa.Table.from_pylist(batch, schema))

@@ -14,6 +14,8 @@ from pipeline.corpus.safe_json import Record, located, objects, optional, requir
 from pipeline.corpus.triggers import Locate, Trigger, fit_triggers
 from pipeline.errors import SluiceError
 
+CORPUS_FIELDS = ("id", "text", "language", "genre", "mentions", "unannotated", "entities", "fillers")
+
 
 def as_record(document: Document) -> Record:
     return {
@@ -43,6 +45,12 @@ def unlabelled_document(record: Record, *, language: str, path: Path, line: int 
         if not (name := _name(record, "id") or required(record, "id", str)).strip():
             raise SluiceError('"id" is empty. Give each document its own.')
     return Document(name, text, language, genre_of(text))
+
+
+def own_fields(record: Record) -> Record:
+    """What a user's record has besides its id and text. In a corpus that Sluice wrote, the annotation is not that."""
+    is_corpus = record.keys() >= set(CORPUS_FIELDS)
+    return {name: record[name] for name in record if name not in (CORPUS_FIELDS if is_corpus else ("id", "text"))}
 
 
 def labelled_document(record: Record, *, language: str, path: Path, line: int | None) -> Document:

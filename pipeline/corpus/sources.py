@@ -1,9 +1,11 @@
-"""Unlabelled documents: text files, LDC sources and JSON Lines."""
+"""Unlabelled documents: text files, LDC sources, JSON Lines and CSV."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from pipeline.corpus import csv_rows
+from pipeline.corpus.articles import Article, TextIds, has_texts, read_csv
 from pipeline.corpus.document import Document
 from pipeline.corpus.folders import SOURCE_SUFFIXES, by_document_id, document_id, files_under, is_source, same_id
 from pipeline.corpus.markup import genre_of, is_markup
@@ -21,6 +23,10 @@ def input_files(path: Path) -> list[Path]:
 
 
 def read_input(path: Path, *, encoding: str = "utf-8", language: str = "en") -> Iterator[Document]:
+    return (article.document for article in read_articles(path, encoding=encoding, language=language))
+
+
+def read_articles(path: Path, *, encoding: str = "utf-8", language: str = "en") -> Iterator[Article]:
     """Unlabelled documents, one at a time. A warning names the files of a folder that are not text."""
     sources, others = _find_input(path)
     warn_of_skipped(others, "not named as text or LDC sources")
@@ -43,22 +49,30 @@ def warn_of_skipped(files: Sequence[Path], reason: str) -> None:
         logger.warning("Skipped %d file%s %s: %s", len(files), "s" if files[1:] else "", reason, _list(files))
 
 
-def _read_files(files: Sequence[Path], encoding: str, language: str) -> Iterator[Document]:
-    origins: dict[str, Path] = {}
+def _read_files(files: Sequence[Path], encoding: str, language: str) -> Iterator[Article]:
+    origins, new_id = dict[str, Path](), TextIds()
     for path in files:
-        for document in _read_file(path, encoding, language):
-            if origins.setdefault(document.id, path) != path:
-                raise same_id(path, origins[document.id], document.id)
-            yield document
+        for article in _read_file(path, new_id, encoding, language):
+            if origins.setdefault(name := article.document.id, path) != path:
+                raise same_id(path, origins[name], name)
+            yield article
 
 
-def _read_file(path: Path, encoding: str, language: str) -> Iterator[Document]:
+def _read_file(path: Path, new_id: TextIds, encoding: str, language: str) -> Iterator[Article]:
     if _is_json_lines(path):
-        from pipeline.corpus.jsonl import read_jsonl
+        from pipeline.corpus.jsonl import read_records
+        from pipeline.corpus.records import own_fields
 
-        yield from read_jsonl(path, encoding=encoding, language=language, labelled=False)
+        for document, record in read_records(path, encoding=encoding, language=language, labelled=False):
+            yield Article(document, path, own_fields(record))
+    elif _is_csv(path):
+        yield from read_csv(path, new_id, encoding=encoding, language=language)
     else:
-        yield read_source(path, encoding=encoding, language=language)
+        yield Article(read_source(path, encoding=encoding, language=language), path, {})
+
+
+def _is_csv(path: Path) -> bool:
+    return path.suffix.lower() in csv_rows.SUFFIXES
 
 
 def _is_json_lines(path: Path) -> bool:
@@ -70,14 +84,17 @@ def _find_input(path: Path) -> tuple[list[Path], list[Path]]:
     if not path.exists():
         raise FileError(path, "does not exist. Check the path.")
     if not path.is_dir():
+        csv_rows.refuse_workbook(path)
         return [path], []
     files = files_under(path)
     sources = by_document_id(filter(is_source, files))
-    readable = [*(sources[name] for name in sorted(sources)), *filter(_is_json_lines, files)]
-    others = [file for file in files if not is_source(file) and not _is_json_lines(file)]
+    collections = [file for file in files if _is_json_lines(file) or (_is_csv(file) and has_texts(file))]
+    readable = [*(sources[name] for name in sorted(sources)), *collections]
+    others = [file for file in files if not is_source(file) and file not in collections]
     if not readable:
         problem = f"has no text, only {_list(others)}" if others else "is empty"
-        raise FileError(path, f"{problem}. Name a folder of files that end in {', '.join(SOURCE_SUFFIXES)} or .jsonl.")
+        wanted = f'end in {", ".join(SOURCE_SUFFIXES)} or .jsonl, or in .csv with a column "text"'
+        raise FileError(path, f"{problem}. Name a folder of files that {wanted}.")
     return readable, others
 
 

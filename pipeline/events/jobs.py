@@ -18,6 +18,7 @@ from pipeline.events.systems import DEFAULT_DATALESS
 from pipeline.events.variants import resolve_system
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
+from pipeline.sheets.stages import described
 from pipeline.translation.options import Translation
 from pipeline.translation.stages import Translated
 
@@ -82,15 +83,35 @@ def extract_events(
     source: Stage, model: Path, cache: Cache, *, threshold: float | None = None, translation: Translation | None = None
 ) -> list[Document]:
     """The documents in order of id, with the mentions that the model finds, perhaps through a `translation`."""
-    from pipeline.corpus.tables import documents_in, mentions_in
+    stage = build_extraction(source, model, cache, threshold=threshold, translation=translation)
+    return read_extraction(source, stage, cache)
+
+
+def build_extraction(
+    source: Stage,
+    model: Path,
+    cache: Cache,
+    *,
+    threshold: float | None,
+    translation: Translation | None,
+    details: bool = False,
+) -> Stage:
+    """The built stage that has the mentions in the shards of `source`, with their `details` if those are wanted."""
     from pipeline.events.application import load_once
-    from pipeline.runtime.parquet import read_table
 
     translated = Translated(source, translation) if translation else None
     stage = model_graph.extract(translated.readable if translated else source, model, threshold)
     load_once(model, stage.settings["version"], json.dumps(stage.settings["families"]))  # refuse before the slow work
     stage = translated.extracted(stage) if translated else stage
+    stage = described(source, stage, translated.readable if translated else None) if details else stage
     cache.build_all(source, *(translated.checks if translated else []), stage)
+    return stage
+
+
+def read_extraction(source: Stage, stage: Stage, cache: Cache) -> list[Document]:
+    from pipeline.corpus.tables import documents_in, mentions_in
+    from pipeline.runtime.parquet import read_table
+
     documents = documents_in(read_table(cache.path(source) / "documents"))
     mentions = mentions_in(read_table(cache.path(stage)), (document.id for document in documents))
     return [

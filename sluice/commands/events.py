@@ -10,9 +10,11 @@ from sluice.commands.options import CacheFolder, Encoding, Sources, Workers
 
 
 def train(
-    corpus: Annotated[Path, Argument(help="A folder of labelled documents.")],
+    corpus: Annotated[Path, Argument(help="A folder of labelled documents, or a corrected CSV file of events.")],
     model: Annotated[Path, Option(help="The folder to store the model in.")],
-    system: Annotated[str, Option(help="The system to train.")] = "linear",
+    system: Annotated[str | None, Option(help="The system to train.  [default: linear, for a corpus]")] = None,
+    source: Annotated[Path | None, Option(metavar="INPUT", help="For a sheet: what it was extracted from.")] = None,
+    ontology: Annotated[str | None, Option(help="For a sheet: the --ontology that it was extracted with.")] = None,
     encoder: Annotated[str | None, Option(help="For a neural system: a Hugging Face name, or a folder.")] = None,
     dev: Annotated[Path | None, Option(help="Another labelled corpus, to tune and calibrate nuggets on.")] = None,
     sources: Sources = None,
@@ -22,12 +24,14 @@ def train(
     workers: Workers = None,
     cache: CacheFolder = None,
 ) -> None:
-    """Train a model on a labelled corpus."""
+    """Train a model on a labelled corpus, or on the marked rows of a sheet."""
     print(
         events.train(
             corpus,
             model=model,
             system=system,
+            source=source,
+            ontology=ontology,
             encoder=encoder,
             dev=dev,
             sources=sources,
@@ -42,8 +46,11 @@ def train(
 
 
 def extract(
-    source: Annotated[Path, Argument(metavar="INPUT", help="A file or folder of text, LDC sources or JSON Lines.")],
-    out: Annotated[Path, Option(help="The file to write: .tbf, .jsonl, .parquet or .html.")],
+    source: Annotated[
+        Path, Argument(metavar="INPUT", help="A file or folder of text, LDC sources, JSON Lines or CSV.")
+    ],
+    out: Annotated[Path, Option(help="The file to write: .csv, .jsonl, .parquet, .html or .tbf.")],
+    per: Annotated[str | None, Option(help="Write a row for each nugget, or for each hopper: one event.")] = None,
     model: Annotated[Path | None, Option(help="A folder that `sluice train` or a Luigi run made.")] = None,
     system: Annotated[str | None, Option(help="Without a model: a system that needs no corpus, such as msep.")] = None,
     ontology: Annotated[str | None, Option(help="Without a model: rich-ere (the default), ace or a TOML file.")] = None,
@@ -69,6 +76,7 @@ def extract(
         system=system,
         ontology=ontology,
         out=out,
+        per=per,
         nuggets=nuggets,
         threshold=threshold,
         types=types,

@@ -24,6 +24,7 @@ function sideBySide(match, doc, sides) {
     [wording.group, (_, side) => members(side).map((other) => other[side].words).join(", ")],
   ];
   if (match.system?.confidence != null) facts.push(["confidence", (mark) => mark.confidence?.toFixed(2)]);
+  for (const [name, value] of match.system?.facts ?? []) facts.push([name, () => value]);
   const row = (name, tag, cells) => element("tr", "", element("th", "", name), ...cells.map((cell) => element(tag, "", ...breakable(cell))));
   return element(
     "table",

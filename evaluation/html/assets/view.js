@@ -48,6 +48,7 @@ function openDocument(doc) {
   [...list.children].forEach((entry, place) => Object.assign(entry, { ariaCurrent: place === at, tabIndex: place === at ? 0 : -1 }));
   list.children[at]?.scrollIntoView({ block: "nearest" });
   byId("name").textContent = doc?.id ?? "Nothing matches these filters";
+  byId("facts").replaceChildren(...(doc?.facts ?? []).flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]));
   Object.assign(view, { doc }, drawText(doc ?? { matches: [], shown: [], slice: () => "" }, byId("text")));
   byId("reader").scrollTop = 0;
   for (const [match, label] of view.labels) {

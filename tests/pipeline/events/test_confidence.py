@@ -141,4 +141,4 @@ def test_tbf_and_html_show_confidences_and_the_scorer_ignores_them(extract, tmp_
     (tmp_path / "bare.tbf").write_text("\n".join("\t".join(line[:7]) for line in lines))
     assert sluice.score(tmp_path / "bare.tbf", tmp_path / "a.tbf").micro("mention_type").f1 == 100
     extract(out=tmp_path / "a.html")
-    assert f",{confidences[0]}]" in (tmp_path / "a.html").read_text()
+    assert f",{confidences[0]},[" in (tmp_path / "a.html").read_text()

@@ -1,0 +1,70 @@
+"""The rows of a CSV file as a spreadsheet saves it: with any usual separator, empty rows, or a title on top."""
+
+import csv
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from pipeline.corpus.ontology import type_key
+from pipeline.errors import FileError
+
+SUFFIXES = (".csv", ".tsv")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+SEPARATORS = ",;\t|"
+MAX_TITLE_LINES = 50
+MAX_CELL_CHARACTERS = 64 * 2**20
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+
+
+def refuse_workbook(path: Path) -> None:
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        raise FileError(path, 'is a workbook, which Sluice does not read. Save it as "CSV UTF-8", and name that file.')
+
+
+def find_header(file: TextIO, required: Collection[str]) -> Header | None:
+    """The first line that has these columns, in any letter case."""
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
+    for number, line in enumerate(islice(file, MAX_TITLE_LINES), 1):
+        readings = (
+            Header(number, each, next(csv.reader([line.lstrip("\ufeff")], delimiter=each), [])) for each in SEPARATORS
+        )
+        if fitting := [header for header in readings if set(required) <= set(map(type_key, header.names))]:
+            return max(fitting, key=lambda header: len(header.names))
+    return None
+
+
+def read_rows(
+    file: TextIO, path: Path, *, required: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row that is not empty, with its number in a spreadsheet. Known columns get their names as given here."""
+    if not (header := find_header(file, required)):
+        wanted = " and ".join(f'"{name}"' for name in required)
+        raise FileError(path, f"has no header row with {wanted}. Give the column{'s' * len(required[1:2])} that name.")
+    names, number = _column_names(header, [*required, *optional], path), header.line
+    try:
+        for number, cells in enumerate(csv.reader(file, delimiter=header.separator, strict=True), header.line + 1):
+            if any(map(str.strip, cells[len(names) :])):
+                problem = f"has {len(cells)} cells, and the header has {len(names)}."
+                advice = f"Name every column, and put quotes around a cell that holds {header.separator!r}."
+                raise FileError(path, f"row {number} {problem} {advice}")
+            if any(map(str.strip, cells)):
+                row = zip(names, header.names, cells + [""] * len(names), strict=False)
+                yield number, {name: cell for name, title, cell in row if cell or title.strip()}
+    except csv.Error as error:
+        raise FileError(path, f"row {number + 1} has a stray quotation mark: {error}. Mend it.") from None
+
+
+def _column_names(header: Header, known: Collection[str], path: Path) -> list[str]:
+    names: list[str] = []
+    for number, title in enumerate(header.names, 1):
+        name = type_key(title) if type_key(title) in known else title.strip()
+        if name in known and name in names:
+            raise FileError(path, f'has two columns called "{name}". Rename one of them.', header.line)
+        names.append(f"{name or 'column'}_{number}" if not name or name in names else name)
+    return names
