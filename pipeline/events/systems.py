@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from pipeline.encoders.settings import ENCODING, SPAN_TRAINING
+from pipeline.encoders.settings import ENCODING, ENGLISH, SPAN_TRAINING
 from pipeline.events.system import Decision, System
 
 
@@ -119,9 +119,21 @@ NEURAL = System(
     {**LINEAR.decisions, "nuggets": Decision("joint", LINEAR.decisions["nuggets"].families)},
     network=ENCODING | SPAN_TRAINING,
 )
-NEURAL_LARGE = replace(NEURAL, name="neural-large", network={**NEURAL.network, "depth": 10, "width": 256, "members": 8})
+NEURAL_LARGE = replace(NEURAL, name="neural-large", network={**NEURAL.network, "depth": 10, "width": 256, "members": 6})
+
+_UNTYPED_PAIRS = ("trigger_match", "wordnet_match", "discourse", "syntax_link", "string_match", "vector_match")
+
+READY = System(
+    "default",
+    {
+        "nuggets": Decision("default", ()),
+        "realis": Decision("default", ("window", *_PARSE, "mention_words", "quotation", "modality", "sentence_words")),
+        "hoppers": Decision("default", (*_UNTYPED_PAIRS, "concept_match", "agreement", "context_match")),
+    },
+)
+READY_NEURAL = replace(READY, name="default-neural", network=ENCODING | {"encoder": ENGLISH})
 
 _OF_THE_PAPERS = (LTI1, LTI1_UNAVERAGED, LTI2, LTI2_RECALL, LTI3, ILLINOIS, MSEP, ILLINOIS_MSEP)
-SYSTEMS = {system.name: system for system in (*_OF_THE_PAPERS, LINEAR, NEURAL, NEURAL_LARGE)}
+SYSTEMS = {system.name: system for system in (*_OF_THE_PAPERS, LINEAR, NEURAL, NEURAL_LARGE, READY, READY_NEURAL)}
 DEFAULT = "linear"
 DEFAULT_DATALESS = "msep"  # what `extract` runs when it is given no model and no system
