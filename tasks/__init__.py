@@ -6,6 +6,7 @@ from runpy import run_path
 run_path(str(Path(__file__).parents[1] / "pipeline" / "runtime" / "shadowing.py"), run_name="__main__")
 
 from tasks.ablation import Ablate
+from tasks.default import TrainDefault
 from tasks.defaults import set_defaults
 from tasks.frames import TrainFrames
 from tasks.lexicons import BuildConcepts, LearnClusters, LearnDefaultClusters, LearnDefaultEmbeddings, LearnEmbeddings
@@ -33,6 +34,7 @@ __all__ = [
     "RunTAC2016",
     "Score",
     "Train",
+    "TrainDefault",
     "TrainFrames",
     "TrainRoles",
     "TrainSpanish",

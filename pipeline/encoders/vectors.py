@@ -27,9 +27,12 @@ def encode(*, syntax: Path, encoder: Path, int8: bool, device: str, threads: int
     from pipeline.encoders.loading import frozen_encoder, prepare
 
     tokens = read_tokens({"syntax": syntax}, TEXT_COLUMNS)
-    vectors = vectors_of(tokens, frozen_encoder(encoder, prepare(device, threads), int8))
-    packed = pa.binary(vectors.shape[1] * vectors.itemsize)
-    return pa.table({COLUMN: pa.Array.from_buffers(packed, len(vectors), [None, pa.py_buffer(vectors)])})
+    return pa.table({COLUMN: packed(vectors_of(tokens, frozen_encoder(encoder, prepare(device, threads), int8)))})
+
+
+def packed(vectors: np.ndarray) -> pa.Array:
+    kind = pa.binary(vectors.shape[1] * vectors.itemsize)
+    return pa.Array.from_buffers(kind, len(vectors), [None, pa.py_buffer(vectors)])
 
 
 def vectors_of(tokens: Tokens, encoder: Encoder) -> np.ndarray:

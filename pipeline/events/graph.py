@@ -8,6 +8,7 @@ from typing import Any
 from pipeline.annotation.layers import layers_for
 from pipeline.encoders import stages as encoders
 from pipeline.errors import SluiceError
+from pipeline.events.default import graph as default
 from pipeline.events.system import DECISIONS, Decision, System, method_module
 from pipeline.families import identity_of, load_family
 from pipeline.ontologies import ontology_corpus
@@ -138,6 +139,8 @@ def train_jointly(corpus: Stage, system: System, seed: int, fold: Fold | None, d
 
 def fit(system: System, name: str) -> Stage:
     """A dataless decision, from the examples of the system's ontology. One for nuggets also calibrates them."""
+    if system.decisions[name].method == "default":
+        return default.fit(system, name)
     decision, examples = system.decisions[name], ontology_corpus(system.ontology)
     return Stage(
         "fit",
@@ -152,7 +155,8 @@ def fit(system: System, name: str) -> Stage:
 def train(corpus: Stage, system: System, seed: int, fold: Fold | None = None) -> dict[str, Stage]:
     """The training of each decision, on all the corpus or all but a fold."""
     fold_inputs, fold_settings = _fold_arguments(fold)
-    stages = train_jointly(corpus, system, seed, fold, None) if system.network else {}
+    stages = {"encoder": encoders.encoder(system.network)} if system.network else {}
+    stages |= train_jointly(corpus, system, seed, fold, None) if system.is_joint else {}
     for name, decision in system.decisions.items():
         if decision.method == "joint":
             continue

@@ -14,7 +14,7 @@ from pipeline.events import graph, model_graph
 from pipeline.events.manifest import has_confidences, holds_only_a_model, read_manifest
 from pipeline.events.publishing import copy_model
 from pipeline.events.system import System
-from pipeline.events.systems import DEFAULT_DATALESS
+from pipeline.events.systems import DEFAULT_DATALESS, READY_NEURAL
 from pipeline.events.variants import resolve_system
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
@@ -63,7 +63,12 @@ def dataless_system(name: str | None, ontology: str | Path | None, *, has_model:
             option = "--system" if name else "--ontology"
             raise SluiceError(f"A model has its own system and types. Leave out --model or {option}.")
         return None
-    system = resolve_system(name or DEFAULT_DATALESS, {})
+    return dataless_variant(name, ontology)
+
+
+def dataless_variant(name: str | None, ontology: str | Path | None) -> System:
+    """Where there is no corpus, "neural" is the default extractor with an encoder."""
+    system = resolve_system(READY_NEURAL.name if str(name).lower() == "neural" else name or DEFAULT_DATALESS, {})
     if not system.is_dataless:
         raise SluiceError(
             f'"{system.name}" learns from a corpus. Run `sluice train CORPUS --system {system.name} --model DIR`, '

@@ -26,8 +26,8 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
 
     `dev` sets its nugget threshold, and takes the place of a slice in calibrating it.
     """
-    probe, weights = _probe(language_of(corpus)), graph.train(corpus, system, seed)
-    if system.network:
+    weights = graph.train(corpus, system, seed)
+    if system.is_joint:
         weights |= graph.train_jointly(corpus, system, seed, None, dev)
         calibrated = weights["network"]
     elif dev:
@@ -36,16 +36,17 @@ def model(corpus: Stage, system: System, seed: int, dev: Stage | None = None) ->
         calibrated, weights["nuggets"] = graph.calibrate(weights["nuggets"], inputs | {"weights": tuned}, {}), tuned
     else:
         calibrated = graph.calibration(weights["nuggets"])
+    return assembled(system, weights, calibrated, language_of(corpus))
+
+
+def assembled(system: System, weights: dict[str, Stage], calibrated: Stage, language: str) -> Stage:
+    probe = _probe(language)
     return Stage(
         "model",
         system.name,
         "pipeline.events.model:assemble",
         {"weights": weights, "calibration": calibrated, "probe": probe, "layers": graph.system_layers(probe, system)},
-        {
-            "system": system.to_json(),
-            "language": language_of(corpus),
-            "resources": _resources(system, language_of(corpus)),
-        },
+        {"system": system.to_json(), "language": language, "resources": _resources(system, language)},
         **graph.identity(system),
     )
 

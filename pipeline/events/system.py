@@ -12,8 +12,16 @@ METHOD_NEEDS = {
     "predicate_svm": ("roleset",),
     "msep": ("lemma", "relation", "roleset", "arguments", "argument_roles", "entity"),
     "mood": ("lemma", "relation"),
+    "default": (
+        *("word", "lemma", "relation", "roleset", "frame", "vector", "concept_vector"),
+        *("supersense", "synsets", "derived_forms", "hypernyms"),
+    ),
 }
-DATALESS = {"msep": "pipeline.events.dataless", "mood": "pipeline.events.dataless"}
+DATALESS = {
+    "msep": "pipeline.events.dataless",
+    "mood": "pipeline.events.dataless",
+    "default": "pipeline.events.default",
+}
 """The methods that are fitted on an ontology's examples, and the package of each, with a module for each decision."""
 DEFAULT_ONTOLOGY = "rich-ere"
 SPACES = {"esa": "concept_vector", "brown": "cluster", "word2vec": "vector", "dependency": "dependency_vector"}
@@ -52,7 +60,7 @@ class System:
     name: str
     decisions: Mapping[str, Decision]
     extra: bool = False  # whether it also learns from an experiment's extra corpus
-    network: Mapping[str, Any] = field(default_factory=dict)  # the settings of a neural one, whose method is "joint"
+    network: Mapping[str, Any] = field(default_factory=dict)  # the settings of a neural one
     ontology: str | Path = DEFAULT_ONTOLOGY  # the name or file that its dataless decisions are fitted on
 
     @property
@@ -63,9 +71,18 @@ class System:
     @property
     def extractor(self) -> str:
         """The class that runs it once it is trained."""
+        if self.is_joint:
+            return "pipeline.events.neural.extractor:JointExtractor"
         return (
-            "pipeline.events.neural.extractor:JointExtractor" if self.network else "pipeline.events.extractor:Extractor"
+            "pipeline.events.default.encoded:EncodedExtractor"
+            if self.network
+            else "pipeline.events.extractor:Extractor"
         )
+
+    @property
+    def is_joint(self) -> bool:
+        """Whether it trains a network. A dataless system only reads with its encoder."""
+        return self.decisions["nuggets"].method == "joint"
 
     @property
     def families(self) -> list[str]:

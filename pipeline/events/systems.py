@@ -136,4 +136,4 @@ READY_NEURAL = replace(READY, name="default-neural", network=ENCODING | {"encode
 _OF_THE_PAPERS = (LTI1, LTI1_UNAVERAGED, LTI2, LTI2_RECALL, LTI3, ILLINOIS, MSEP, ILLINOIS_MSEP)
 SYSTEMS = {system.name: system for system in (*_OF_THE_PAPERS, LINEAR, NEURAL, NEURAL_LARGE, READY, READY_NEURAL)}
 DEFAULT = "linear"
-DEFAULT_DATALESS = "msep"  # what `extract` runs when it is given no model and no system
+DEFAULT_DATALESS = READY.name  # what `extract` runs when it is given no model and no system

@@ -1,1 +1,1 @@
-"""The default extractor, and the labels that it learns from."""
+"""The default extractor: shipped weights that know no types, and a memory of examples that does."""
