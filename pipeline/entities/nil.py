@@ -3,13 +3,16 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
+from pipeline.corpus.scripts import HAN
 from pipeline.entities.jaccard import Clusters, similar_clusters
 from pipeline.entities.mention import NAME, Named, nil_id
 from pipeline.errors import unknown
 
 METHODS = ("illinois", "linear")
+KNOWN_BY_PARTS = ("PER", "ORG")  # while "York" is no part of "New York"
 
 _TOKEN = re.compile(r"[^\s·]+")
+_HAN = re.compile(f"[{HAN}]")
 
 
 def cluster_nils(mentions: Sequence[Named], method: str = "illinois") -> list[Named]:
@@ -17,7 +20,8 @@ def cluster_nils(mentions: Sequence[Named], method: str = "illinois") -> list[Na
 
     Mentions of one document that share a provisional NIL id stay together, which is how a nominal follows its name.
     `illinois` joins names of one type that have over half of their tokens in common (Sammons et al. 2015).
-    `linear` first gives a short form, such as a surname or an acronym, to its full name in the same document.
+    `linear` first gives a short form, such as a surname or an acronym, to its full name in the same document,
+    and compares Chinese names by their pairs of characters.
     """
     if method not in METHODS:
         raise unknown("NIL clustering", method, METHODS)
@@ -32,6 +36,7 @@ def cluster_nils(mentions: Sequence[Named], method: str = "illinois") -> list[Na
         for short, full in list(_short_forms(mentions, names)):
             clusters.join(short, full)
             del names[short]  # another document's "García" may be another García
+        names = {at: _character_pairs(tokens) for at, tokens in names.items()}
     for type in {mentions[at].type for at in names}:
         sets = {at: frozenset(tokens) for at, tokens in names.items() if tokens and mentions[at].type == type}
         similar = similar_clusters(sets.values())
@@ -46,6 +51,13 @@ def _tokens(name: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(name.lower()))
 
 
+def _character_pairs(tokens: tuple[str, ...]) -> tuple[str, ...]:
+    """In place of a Chinese name's only token. A name with a middle dot has its parts already."""
+    if len(tokens) == 1 and len(name := tokens[0]) > 2 and _HAN.search(name):
+        return tuple(name[at : at + 2] for at in range(len(name) - 1))
+    return tokens
+
+
 def _short_forms(mentions: Sequence[Named], names: dict[int, tuple[str, ...]]) -> Iterator[tuple[int, int]]:
     """Each name that abridges a longer one of its document and type, with the first such."""
     full_names: dict[tuple[str, str, tuple[str, ...]], int] = {}
@@ -58,12 +70,10 @@ def _short_forms(mentions: Sequence[Named], names: dict[int, tuple[str, ...]]) -
 
 
 def _abridged(name: Named, tokens: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """The first or last tokens of a name, and its capitals."""
     if len(tokens) > 1:
-        if name.type in PARTS:
+        if name.type in KNOWN_BY_PARTS:
             yield from (tokens[:at] for at in range(1, len(tokens)))
             yield from (tokens[at:] for at in range(1, len(tokens)))
         if len(initials := [word[0] for word in name.text.split() if word[0].isupper()]) > 1:
             yield ("".join(initials).lower(),)
-
-
-PARTS = ("PER", "ORG")
