@@ -18,10 +18,11 @@ from pipeline.entities.mention import KINDS, TYPES, Named
 from pipeline.entities.nil import METHODS, cluster_nils
 from pipeline.entities.scoring import entity_counts
 
-# Prints the counts of each folder's tables. neleval 3.1.1 looks for two classes where Python 3.9 had them.
+# Prints the counts of each folder's tables. neleval 3.1.1 uses three names that Python and numpy have since dropped.
 PEER = """
-import collections, collections.abc, contextlib, io, json, os, sys
+import collections, collections.abc, contextlib, io, json, numpy, os, sys
 collections.Sequence, collections.Mapping = collections.abc.Sequence, collections.abc.Mapping
+numpy.int = int
 sys.path.append(sys.argv[1])
 from neleval.__main__ import main
 for folder in sys.argv[3:]:
@@ -113,7 +114,7 @@ def main() -> None:
         for seed, folder in enumerate(small):
             random = Random(seed)
             write_tables(folder, random.randint(20, 300), random, noise=random.random(), entities=random.randint(2, 80))
-        write_tables(large, size, Random(0), noise=0.1, entities=size // 10)
+        write_tables(large, size, Random(0), noise=0.1, entities=size // 100)  # neleval slows with more
         peer(packages, small)
         tables = large / "gold.tab", large / "system.tab", "--exclude", large / "excluded.tsv"
         ours, theirs = timed(program("sluice"), "entities", "score", *tables)[0], peer(packages, [large])

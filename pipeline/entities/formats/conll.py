@@ -38,7 +38,7 @@ def read_conll(path: Path, *, encoding: str = "utf-8", language: str = "en") -> 
         if _DOCUMENT.match(line):
             parts.append([])
         elif not _COMMENT.match(line):
-            parts[-1].append((number, re.findall(r"[^\t\r]+" if "\t" in line else r"[^ \r]+", line.rstrip())))
+            parts[-1].append((number, _cells(line)))
     rows = [cells for part in parts for _, cells in part if cells]
     if not rows:
         raise FileError(path, "is empty. Write a token and its tag on each line.")
@@ -50,7 +50,7 @@ def read_conll(path: Path, *, encoding: str = "utf-8", language: str = "en") -> 
             raise FileError(
                 path, "has too few columns. Write a token and its tag, with a tab or space between.", number
             )
-        if not (tag := _TAG.fullmatch(cells[tag_at].strip())):
+        if not (tag := _TAG.fullmatch(cells[tag_at])):
             raise FileError(path, f'"{cells[tag_at]:.80}" is no tag. Write O, or one such as B-PER or I-PER.', number)
         return cells[word_at][: 1 if by_position else None], tag
 
@@ -65,12 +65,17 @@ def read_conll(path: Path, *, encoding: str = "utf-8", language: str = "en") -> 
     return [document for document, _ in read], [mention for _, mentions in read for mention in mentions]
 
 
+def _cells(line: str) -> list[str]:
+    """Between tabs, a token may hold or be a space."""
+    return [cell.strip(" ") for cell in line.rstrip().split("\t" if "\t" in line.rstrip() else " ") if cell]
+
+
 def _columns(rows: Sequence[list[str]]) -> tuple[int, int]:
     """The token is first, or follows its number. The tag is in the last column of tags, counted from the right."""
     width = max(map(len, rows[:1000]))
 
     def holds_tags(at: int) -> bool:
-        return 2 * sum(len(cells) > -at and bool(_TAG.fullmatch(cells[at].strip())) for cells in rows) > len(rows)
+        return 2 * sum(len(cells) > -at and bool(_TAG.fullmatch(cells[at])) for cells in rows) > len(rows)
 
     tag_at = next(filter(holds_tags, range(-1, -width, -1)), -1)
     return int(width + tag_at > 1 and all(cells[0].isdecimal() for cells in rows)), tag_at

@@ -81,7 +81,7 @@ def _mention(cells: list[str]) -> Named:
         raise SluiceError(f"{problem}, separated by tabs: {', '.join(COLUMNS)}.")
     place, link, type, kind, score = map(str.strip, cells[3:8])
     if not (span := _SPAN.fullmatch(place)):
-        raise SluiceError(f'column 4 has "{place:.80}", which is no span. Write one as DOCID:START-END.')
+        raise SluiceError(f'column 4 has "{place:.80}", which is no span. Write DOCID:START-END, unquoted.')
     if (begin := int(span[2])) >= (end := int(span[3]) + 1):
         raise SluiceError(f"the span {place} ends before it starts. END is its last character.")
     if not (link and type):

@@ -137,7 +137,7 @@ def test_columns_in_every_scheme(tmp_path, tags, name, row):
 
 @pytest.mark.parametrize("position", ["", "0"])
 def test_chinese_columns_by_character(tmp_path, position):
-    sentence = "北{0}\tB-GPE.NAM\n京{0}\tI-GPE.NAM\n的{0}\tO\n人{0}\tB-PER.NOM\n\n".format(position)
+    sentence = f"北{position}\tB-GPE.NAM\n京{position}\tI-GPE.NAM\n的{position}\tO\n人{position}\tB-PER.NOM\n\n"
     documents, mentions = read_entities(folder_of(tmp_path, {"a.txt": sentence * 21}), language="zh")
     assert [each.text.count("北京的人\n") for each in documents] == [20, 1]
     assert [each[1:6] for each in mentions[:2]] == [(0, 2, "北京", "GPE", "NAM"), (3, 4, "人", "PER", "NOM")]
