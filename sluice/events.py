@@ -14,7 +14,6 @@ from sluice.locations import Location, optional_path, refuse_overwriting
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from pipeline.runtime.cache import Cache
     from pipeline.sheets.texts import Texts
     from pipeline.translation.summary import Extraction
 
@@ -49,7 +48,7 @@ def train(
     from pipeline.events.variants import resolve_system
     from pipeline.languages import language_code
     from pipeline.runtime.workspace import workspace
-    from pipeline.sheets.corrections import is_sheet
+    from pipeline.sheets.corrections import corrections_corpus, is_sheet
 
     language, folder, sources = language_code(language), Path(model), source or sources
     check_model_target(folder)
@@ -57,8 +56,14 @@ def train(
         given = {"--dev": dev, "--encoder": encoder, "--seed": seed, "--language": language != "en"}
         if unused := [option for option, value in given.items() if value]:
             raise SluiceError(f"{unused[0]} is for training on a corpus, and {corpus} is a sheet. Leave it out.")
+        if not sources:
+            raise FileError(Path(corpus), "is a sheet, which does not hold the whole texts. Name them with --source.")
+        types = _name_or_path(ontology) or "rich-ere"
+        corrections = corrections_corpus(Path(corpus), Path(sources), encoding, types)
+        from pipeline.events.default.jobs import train_from_corrections
+
         with workspace(folder, optional_path(cache), workers=workers, progress=progress) as work:
-            _train_on_sheet(Path(corpus), sources, system, _name_or_path(ontology), encoding, folder, work)
+            train_from_corrections(corrections, system, types, folder, work)
         return folder
     if ontology:
         raise SluiceError(f"--ontology is for a corrected sheet. The corpus {corpus} has its own types: leave it out.")
@@ -69,27 +74,6 @@ def train(
     with workspace(folder, optional_path(cache), workers=workers, progress=progress) as work:
         train_model(documents, chosen, folder, work, seed=seed, dev=held_out)
     return folder
-
-
-def _train_on_sheet(
-    sheet: Path,
-    source: Location | None,
-    system: str | None,
-    ontology: str | Path | None,
-    encoding: str,
-    folder: Path,
-    work: Cache,
-) -> None:
-    from pipeline.events.systems import DEFAULT_DATALESS
-    from pipeline.sheets.corrections import corrections_corpus
-
-    if not source:
-        raise FileError(sheet, "is a sheet, which does not hold the whole texts. Name them with --source.")
-    ontology = ontology or "rich-ere"
-    work.build_all(corrections := corrections_corpus(sheet, Path(source), encoding, ontology))
-    from pipeline.events.default.jobs import train_from_corrections
-
-    train_from_corrections(corrections, system or DEFAULT_DATALESS, ontology, folder, work)
 
 
 def _name_or_path(ontology: Location | None) -> str | Path | None:

@@ -44,8 +44,8 @@ def read_rows(
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that is not empty, with its number in a spreadsheet. Known columns get their names as given here."""
     if not (header := find_header(file, required)):
-        wanted = " and ".join(f'"{name}"' for name in required)
-        raise FileError(path, f"has no header row with {wanted}. Give the column{'s' * len(required[1:2])} that name.")
+        wanted = ", ".join(f'"{name}"' for name in required)
+        raise FileError(path, f"has no header row with {wanted}. Name the columns in a row above the data.")
     names, number = _column_names(header, [*required, *optional], path), header.line
     try:
         for number, cells in enumerate(csv.reader(file, delimiter=header.separator, strict=True), header.line + 1):

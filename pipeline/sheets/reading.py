@@ -55,7 +55,7 @@ def ingest_corrections(out: Path, *, sheet: Path, source: Path, encoding: str, t
         raise FileError(sheet, f'has no marked row. Type one of {", ".join(MARKS)} under "{MARK}", and save it.')
     library = Library(read_articles(source, encoding=encoding))
     right, wrong = _verdicts(_corrections(rows, library, types, sheet), sheet)
-    _warn_of_unused(rows, sheet)
+    _warn_of_unused(rows, library, sheet)
     mentions, counterexamples = _mentions(right, library), _mentions(wrong, library)
     marked = (library.by_id[name].document for name in {*mentions, *counterexamples})
     documents = (replace(document, mentions=tuple(mentions.get(document.id, ()))) for document in marked)
@@ -147,11 +147,22 @@ def _mentions(corrections: Iterable[Correction], library: Library) -> dict[str, 
     return mentions
 
 
-def _warn_of_unused(rows: dict[int, Row], sheet: Path) -> None:
+def _is_edited(row: Row, library: Library) -> bool:
+    """Whether its trigger or its type is plainly not what `extract` wrote."""
+    if not row["id"]:
+        return bool(row["trigger"])
+    if not ((prose := library.by_id.get(row["document"])) and (offsets := offsets_of(row))):
+        return False
+    return not _has_id(row, Event(row["document"], offsets, row["type"])) or len(prose.cell(offsets)) != len(
+        row["trigger"]
+    )
+
+
+def _warn_of_unused(rows: dict[int, Row], library: Library, sheet: Path) -> None:
     if any(row["id"] for row in rows.values()):
-        typed = [str(number) for number, row in rows.items() if row["trigger"] and not row[MARK] and not row["id"]]
+        typed = [str(number) for number, row in rows.items() if not row[MARK] and _is_edited(row, library)]
         if typed:
             named = ", ".join(typed[:MAX_NAMED_ROWS]) + " and more" * bool(typed[MAX_NAMED_ROWS:])
-            logger.warning("%s: rows that were added without a mark are not learned from: %s.", sheet, named)
+            logger.warning("%s: rows that were added or edited without a mark are not learned from: %s.", sheet, named)
     if any(row[MARK] and row["nuggets"] not in ("", "1") for row in rows.values()):
         logger.warning("%s has a row for each hopper. A mark counts only for the trigger that its row shows.", sheet)

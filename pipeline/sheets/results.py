@@ -55,7 +55,7 @@ class Results:
 
     def __iter__(self) -> Iterator[Described]:
         for shard in shard_files(self.events):
-            table, details = read_table(shard), defaultdict(dict)
+            table, details = read_table(shard), defaultdict[str, Record](dict)
             for row in table.to_pylist():
                 details[row["doc_id"]][row["id"]] = row
             origins = read_origins(self.source / ORIGINS / shard.name)

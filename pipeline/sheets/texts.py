@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from pipeline.corpus.articles import TextIds
 from pipeline.corpus.safe_json import Record
 from pipeline.errors import SluiceError
 
-Texts = str | Iterable[str] | Mapping[str, str] | pd.DataFrame
+Texts: TypeAlias = str | Iterable[str] | Mapping[str, str] | pd.DataFrame
 
 
 def write_texts(texts: Texts, path: Path) -> None:

@@ -40,7 +40,7 @@ def write_events(described: Iterable[Described], fields: Mapping[str, str], outp
         columns, records = {"file": "string", **fields}, (each.record() for each in described)
     with atomic(output.path.resolve()) as file:
         if output.format == "csv":
-            _write_sheet(records, [MARK, *columns], file, output.path)
+            _write_sheet(records, list(columns), file, output.path)
         elif output.format == "jsonl":
             write_lines(records, file)
         else:
@@ -67,12 +67,13 @@ def _write_sheet(rows: Iterable[Record], columns: list[str], path: Path, name: P
     count, cut = 0, set()
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)  # LibreOffice also splits at a bare semicolon or tab
+        file.write(f"{MARK},")  # no quotes, which a reader that keeps the byte-order mark would not see
         writer.writerow(map(guarded, columns))
         for row in rows:
             shown = row | {"confidence": row["confidence"] and round(row["confidence"], 3)}
             cells = {each: guarded(as_text(shown.get(each)), is_id=each in ("document", "file")) for each in columns}
             cut |= {each for each, cell in cells.items() if len(cell) > MAX_CELL_CHARACTERS}
-            writer.writerow(cell[:MAX_CELL_CHARACTERS] for cell in cells.values())
+            writer.writerow(["", *(cell[:MAX_CELL_CHARACTERS] for cell in cells.values())])
             count += 1
     if cut:
         problem = (

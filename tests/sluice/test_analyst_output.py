@@ -47,7 +47,7 @@ def rows_of(path):
 def test_a_sheet_has_a_row_for_each_nugget_in_the_order_of_the_input(extract):
     path, _ = extract("events.csv")
     rows = rows_of(path)
-    assert path.read_bytes().startswith(b'\xef\xbb\xbf"mark",')
+    assert path.read_bytes().startswith(b'\xef\xbb\xbfmark,"trigger",')
     assert [(row["document"], row["trigger"]) for row in rows[:3]] == [
         ("z", "raided"),
         ("'007", "raided"),

@@ -127,8 +127,12 @@ def test_a_document_with_only_a_wrong_row_is_in_the_corpus(read):
 
 
 def test_rows_that_count_for_less_than_they_seem_get_a_warning(read, caplog):
-    read(saved([ROWS[0] | {"nuggets": "2"}, ROWS[5] | {"mark": ""}], [*HEADER, "nuggets"]))
-    assert "without a mark are not learned from: 3." in caplog.text
+    read(
+        saved(
+            [ROWS[0] | {"nuggets": "2"}, ROWS[4], *(ROWS[at] | {"mark": ""} for at in (1, 3, 5))], [*HEADER, "nuggets"]
+        )
+    )
+    assert "without a mark are not learned from: 4, 5, 6." in caplog.text
     assert "a row for each hopper" in caplog.text
 
 
