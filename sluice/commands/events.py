@@ -52,7 +52,7 @@ def extract(
     out: Annotated[Path, Option(help="The file to write: .csv, .jsonl, .parquet, .html or .tbf.")],
     per: Annotated[str | None, Option(help="Write a row for each nugget, or for each hopper: one event.")] = None,
     model: Annotated[Path | None, Option(help="A folder that `sluice train` or a Luigi run made.")] = None,
-    system: Annotated[str | None, Option(help="Without a model: a system that needs no corpus, such as msep.")] = None,
+    system: Annotated[str | None, Option(help="Without a model: neural or msep, in place of the default.")] = None,
     ontology: Annotated[str | None, Option(help="Without a model: rich-ere (the default), ace or a TOML file.")] = None,
     nuggets: Annotated[Path | None, Option(help="Keep this TBF file's nuggets, and decide only the hoppers.")] = None,
     threshold: Annotated[

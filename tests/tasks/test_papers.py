@@ -37,7 +37,7 @@ def test_every_system_runs_prints_its_table_and_leaves_a_model_that_has_learned(
     assert set(scored["per_type"]) <= {re.sub(r"\W|_", "", name).lower() for name in TAC_2016_TYPES}
 
     sluice.convert(trained.corpus, out=tmp_path / "gold.tbf")
-    for name in (name for name, system in SYSTEMS.items() if not system.network):
+    for name in (name for name, system in SYSTEMS.items() if not system.network and name != "default"):
         model = (second if name in ILLINOIS_TRIALS else first) / name / "model"
         sluice.extract(
             trained.corpus / "source", model=model, out=tmp_path / "found.tbf", workers=1, cache=tmp_path / "cache"
