@@ -68,12 +68,12 @@ def check_task(task: luigi.Task) -> None:
 def configured_system(name: str, language: str = "en", **options: str | None) -> System:
     """A built-in system, or one that a section `[system.NAME]` defines. Its families may lie beside the file."""
     sys.path += [folder for path in config_files() if (folder := str(path.parent)) not in sys.path]
-    _choose_lexicons()
+    choose_lexicons()
     definitions = {name.lower(): keys for name, keys in sections("system").items()}
     return resolve_system(name, definitions, language, **options)
 
 
-def _choose_lexicons() -> None:
+def choose_lexicons() -> None:
     """`[lexicons]` sets the variables that both front ends read, where the environment has not."""
     check_keys("lexicons", keys := own_keys("lexicons"), SETTINGS)
     for key in keys:

@@ -1,6 +1,7 @@
 """The feature stages: one family over one shard, and the matrix that a decision's families make together."""
 
 from collections.abc import Iterable, Mapping
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,13 @@ def read_matrix(folder: Path) -> FeatureMatrix:
 def matrix_of(families: Iterable[str], rows: Rows) -> FeatureMatrix:
     """The matrix of rows that are met only once, such as predicted mentions."""
     return FeatureMatrix.of(len(rows), (load_family(name).extract(rows) for name in sorted(families)))
+
+
+def fingerprint(family: str, rows: Rows) -> str:
+    """A hash of the features that a family gives, in whatever order it yields them."""
+    numbers, ids = load_family(family).extract(rows)
+    features = np.unique(np.column_stack([numbers.astype(np.uint64), ids]), axis=0)
+    return sha256(features.astype("<u8").tobytes()).hexdigest()[:16]
 
 
 def columns_for(families: Iterable[str]) -> list[str]:

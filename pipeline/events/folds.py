@@ -1,5 +1,6 @@
 """Cross-validation folds. A fold is a choice of documents, and so of rows."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +12,11 @@ from pipeline.runtime.digests import digest
 from pipeline.runtime.parquet import read_table, write_table
 
 FILE = "folds.parquet"
+SLICES = 10  # each member of an ensemble stops on another one, so that the ensemble learns from every document
 SCHEMA = pa.schema({"doc_id": pa.string(), "fold": pa.int32()})
 
 
-def split(out: Path, *, corpus: Path, folds: int, seed: int) -> None:
+def split(out: Path, *, corpus: Path, folds: int, seed: int, table: str = "mentions") -> None:
     """Deal the documents to folds 1, 2, ... in a seeded order that their ids alone decide."""
     doc_ids = sorted(all_documents(corpus), key=lambda doc_id: digest([seed, doc_id]))
     if len(doc_ids) < folds:
@@ -23,13 +25,22 @@ def split(out: Path, *, corpus: Path, folds: int, seed: int) -> None:
             "Lower --folds, or give --folds 0 with a --test-corpus."
         )
     numbers = np.arange(len(doc_ids)) % max(folds, 1) + 1
-    with_events = read_table(corpus / "mentions", ["doc_id"])["doc_id"].unique().to_pylist()
-    if folds and len(set(numbers[np.isin(doc_ids, with_events)])) < 2:
+    with_gold = read_table(corpus / table, ["doc_id"])["doc_id"].unique().to_pylist()
+    if folds and len(set(numbers[np.isin(doc_ids, with_gold)])) < 2:
+        gold = "events" if table == "mentions" else table
         raise SluiceError(
-            "All the corpus's events fall in one fold, which leaves its training nothing to learn. "
-            "Add documents with events, or give --folds 0 with a --test-corpus."
+            f"All the corpus's {gold} fall in one fold, which leaves its training nothing to learn. "
+            f"Add documents with {gold}, or give --folds 0 with a --test-corpus."
         )
     write_table(out / FILE, pa.table([doc_ids, numbers], schema=SCHEMA))
+
+
+def slices_of(doc_ids: Sequence[str], usable: set[str], with_gold: set[str], seed: int) -> np.ndarray:
+    """The slice to stop on that each document is in, or -1. There are none unless two usable ones have gold."""
+    own = sorted(usable, key=lambda doc_id: (doc_id not in with_gold, digest([seed, doc_id])))
+    count = min(len(with_gold & usable), SLICES)
+    numbers = {doc_id: place % count for place, doc_id in enumerate(own)} if count > 1 else {}
+    return np.array([numbers.get(doc_id, -1) for doc_id in doc_ids])
 
 
 def all_documents(corpus: Path) -> list[str]:

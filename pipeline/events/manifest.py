@@ -12,6 +12,7 @@ FORMAT = 1
 MANIFEST = "model.json"
 PROBE = "probe"
 CALIBRATION = "calibration"
+COMMANDS = {"events": "sluice", "entities": "sluice entities"}  # that train and run the models of each job
 DAMAGED = "is missing or damaged. Copy the model again, or train it again."
 
 
@@ -39,10 +40,10 @@ def holds_only_a_model(folder: Path) -> bool:
     return all(path.relative_to(folder).as_posix() in own for path in files)
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
+def read_manifest(folder: Path, job: str = "events") -> dict[str, Any]:
     """The manifest of a model whose files are all there and unchanged."""
     if not (path := folder / MANIFEST).is_file():
-        raise FileError(folder, f"is not a Sluice model: it has no {MANIFEST}. Make one with `sluice train`.")
+        raise FileError(folder, f"is not a Sluice model: it has no {MANIFEST}. Make one with `{COMMANDS[job]} train`.")
     try:
         manifest = json.loads(read_bytes(path))
         version = int(manifest["format"])
@@ -53,6 +54,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise FileError(folder, f"is a model of format {version}, and this release reads {FORMAT}. {fix}.")
     if manifest.pop("checksum", None) != digest(manifest):
         raise FileError(path, DAMAGED)
+    if (own := manifest.get("job", "events")) != job:
+        raise FileError(folder, f"is a model for {own}, not for {job}. Make one with `{COMMANDS[job]} train`.")
     for name, checksum in manifest["files"].items():
         if not (folder / name).is_file() or file_digest(folder / name) != checksum:
             raise FileError(folder / name, DAMAGED)

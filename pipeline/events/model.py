@@ -2,17 +2,15 @@
 
 import shutil
 from collections.abc import Mapping
-from hashlib import sha256
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
-
-import numpy as np
 
 from pipeline.annotation.reading import read_tokens
 from pipeline.errors import FileError
 from pipeline.events.alignment import gold_in, rows_of
 from pipeline.events.confidence import load_calibration, save_calibration
+from pipeline.events.extraction import fingerprint
 from pipeline.events.extractor import Extractor
 from pipeline.events.manifest import CALIBRATION, PROBE, read_manifest, write_manifest
 from pipeline.events.system import System
@@ -77,7 +75,6 @@ def fingerprints(system: System, probe: Path) -> dict[str, str]:
         for family in decision.families:
             if not columns.issuperset(load_family(family).needs):
                 continue
-            rows, ids = load_family(family).extract(rows_of(name, read_tokens(layers, load_family(family).needs), gold))
-            features = np.unique(np.column_stack([rows.astype(np.uint64), ids]), axis=0)
-            found[f"{name} {family}"] = sha256(features.astype("<u8").tobytes()).hexdigest()[:16]
+            rows = rows_of(name, read_tokens(layers, load_family(family).needs), gold)
+            found[f"{name} {family}"] = fingerprint(family, rows)
     return found

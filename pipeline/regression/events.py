@@ -8,7 +8,7 @@ from evaluation.experiment import HEADLINES, summarise
 from pipeline.corpora import held_out
 from pipeline.corpus.document import Mention
 from pipeline.events.experiment import TEST, Experiment
-from pipeline.regression.suite import Limits, Mentions, Suite
+from pipeline.regression.suite import Limits, Mentions, Suite, texts_of
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
 
@@ -47,10 +47,7 @@ class EventRun:
         }
 
     def texts(self, cache: Cache) -> Mapping[str, str]:
-        from pipeline.runtime.parquet import read_table
-
-        table = read_table(cache.path(self.corpus) / "documents", ["doc_id", "text"])
-        return dict(zip(table["doc_id"].to_pylist(), table["text"].to_pylist(), strict=True))
+        return texts_of(cache.path(self.corpus))
 
     def _described(self, cache: Cache, table: str, labels: Sequence[str]) -> Mentions:
         from pipeline.events.assessment import read_decoded

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
+from pathlib import Path
 from typing import Protocol
 
 from pipeline.errors import SluiceError
@@ -94,6 +95,13 @@ class Suite:
             gold={name: run.gold(cache) for name, run in {run.gold_name: run for run in self.runs.values()}.items()},
             mentions={name: run.mentions(cache) for name, run in self.runs.items()},
         )
+
+
+def texts_of(corpus: Path) -> dict[str, str]:
+    from pipeline.runtime.parquet import read_table
+
+    table = read_table(corpus / "documents", ["doc_id", "text"])
+    return dict(zip(table["doc_id"].to_pylist(), table["text"].to_pylist(), strict=True))
 
 
 def _number(key: str, text: str) -> float:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from evaluation.html.content import Badge, Marking, Section, Table
+from evaluation.html.content import Badge, Marking, Section, Table, Wording
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.digests import digest
 from pipeline.runtime.files import write_text
@@ -26,12 +26,15 @@ def write_report(
     stages: Sequence[Stage],
     cache: Cache,
     started: float,
+    wording: Wording | None = None,
 ) -> None:
     """Add the times of `stages` and of all that they need. Those that ended before `started` came from the cache."""
     from evaluation.html.page import render_page
 
     task, _, run = folder.name.rpartition("-")
-    page = render_page(task, [*sections, _timings(stages, cache, started)], markings, subtitle=run)
+    page = render_page(
+        task, [*sections, _timings(stages, cache, started)], markings, subtitle=run, wording=wording or Wording()
+    )
     write_text(folder / REPORT, page)
 
 

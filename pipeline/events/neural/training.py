@@ -25,14 +25,12 @@ from pipeline.events.alignment import Found, gold_in, rows_of
 from pipeline.events.confidence import are_right, save_calibration, scores_of
 from pipeline.events.extra import EXTRA
 from pipeline.events.extraction import columns_for, matrix_of, read_matrix
-from pipeline.events.folds import documents_of
+from pipeline.events.folds import documents_of, slices_of
 from pipeline.events.hoppers.labels import cluster_numbers
 from pipeline.events.neural.coding import LINKED, Coding, on_tokens
 from pipeline.events.weights import Weights
-from pipeline.runtime.digests import digest
 from pipeline.runtime.parquet import read_table
 
-SLICES = 10  # each member stops on another one, so that the ensemble learns from every document
 LONGEST = 8  # words of a nugget that can be found
 
 
@@ -157,13 +155,9 @@ def _coding(corpus: Corpus) -> Coding:
 
 
 def _slices(corpus: Corpus, seed: int) -> np.ndarray:
-    """The slice of each document, or -1. There are none unless two have events, and an extra corpus is in none."""
-    with_events = {doc_id for doc_id, _ in corpus.gold}
-    own = [doc_id for doc_id in corpus.doc_ids if doc_id not in corpus.left_out and not doc_id.startswith(EXTRA)]
-    own.sort(key=lambda doc_id: (doc_id not in with_events, digest([seed, doc_id])))
-    count = min(len(with_events.intersection(own)), SLICES)
-    numbers = {doc_id: place % count for place, doc_id in enumerate(own)} if count > 1 else {}
-    return np.array([numbers.get(doc_id, -1) for doc_id in corpus.doc_ids])
+    """An extra corpus is in none."""
+    own = {doc_id for doc_id in corpus.doc_ids if doc_id not in corpus.left_out and not doc_id.startswith(EXTRA)}
+    return slices_of(corpus.doc_ids, own, {doc_id for doc_id, _ in corpus.gold}, seed)
 
 
 def _double_tags(spans: Spans) -> set[tuple[int, int]]:
