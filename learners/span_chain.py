@@ -37,10 +37,16 @@ class SpanChain(NamedTuple):
 
     def probabilities(self, features: sparse.csr_array, starts_sentence: np.ndarray, longest: int) -> np.ndarray:
         """For each first word, length less one, and kind."""
-        scores = (features[:, self.columns] @ self.weights).astype(float)
-        steps = np.exp(self.transitions.astype(float) - self.transitions.max())
-        bounds = np.append(np.flatnonzero(starts_sentence), len(scores))
-        return _span_marginals(np.exp(scores - scores.max(axis=1, keepdims=True)), steps, bounds, longest)
+        return span_marginals(features[:, self.columns] @ self.weights, self.transitions, starts_sentence, longest)
+
+
+def span_marginals(
+    scores: np.ndarray, transitions: np.ndarray, starts_sentence: np.ndarray, longest: int
+) -> np.ndarray:
+    """The same from each word's scores, which are on the scale of log-probabilities."""
+    scores, steps = scores.astype(float), np.exp(transitions.astype(float) - transitions.max())
+    bounds = np.append(np.flatnonzero(starts_sentence), len(scores))
+    return _span_marginals(np.exp(scores - scores.max(axis=1, keepdims=True)), steps, bounds, longest)
 
 
 @njit("float32[:, :, ::1](float64[:, ::1], float64[:, ::1], int64[::1], int64)", cache=True)

@@ -11,8 +11,9 @@ from scipy import sparse
 from torch import Tensor
 
 from learners.encoder.span_data import NONE, Links, Spans, Words
-from learners.encoder.span_decoding import best_spans
+from learners.encoder.span_decoding import FLOOR, best_spans
 from learners.encoder.span_network import Described, Reading, SpanNetwork
+from learners.exact_spans import likeliest_spans
 from learners.span_chain import SpanChain
 
 CHAIN_SHARE = 0.28
@@ -42,6 +43,14 @@ class Member(NamedTuple):
 class Ensemble:
     members: Sequence[Member]
     together: Container[tuple[int, int]] = ()  # the labels that may share a span
+    exact: bool = False  # whether spans are chosen by their own probability, for a score that credits no overlap
+    nested: bool = False  # whether such a span may lie within another
+
+    def choose(self, probabilities: Tensor) -> tuple[Spans, np.ndarray]:
+        if not self.exact:
+            return best_spans(probabilities, self.together)
+        spans, own = likeliest_spans(probabilities.numpy(), FLOOR, nested=self.nested)
+        return Spans(*spans.T), own
 
     @property
     def networks(self) -> list[SpanNetwork]:
@@ -68,11 +77,11 @@ class Pass:
 
     @torch.no_grad()
     def candidates(self) -> tuple[Spans, np.ndarray]:
-        """All spans that have a chance, and the overlap with a true one that each is expected to have."""
+        """All spans that have a chance, and the credit that each is expected to get."""
         found = [(np.empty(0, np.intp),) * 3 + (np.empty(0),)]
         for readings in self.readings:
             opinions = map(Member.probabilities, self.ensemble.members, repeat(self.words), readings)
-            spans, gains = best_spans(torch.stack(list(opinions)).mean(0), self.ensemble.together)
+            spans, gains = self.ensemble.choose(torch.stack(list(opinions)).mean(0))
             found.append((readings[0].rows[spans.first], readings[0].rows[spans.last], spans.label, gains))
         *columns, gains = map(np.concatenate, zip(*found, strict=True))
         return Spans(*columns), gains

@@ -9,7 +9,8 @@ from pipeline.events.alignment import rows_of
 from pipeline.families import built_in_families, load_family
 
 DECISION = {Tokens: "nuggets", Mentions: "realis", Pairs: "hoppers"}
-every_family = pytest.mark.parametrize("name", built_in_families())
+OF_EVENTS = [name for name, module in built_in_families().items() if not module.startswith("features.name.")]
+every_family = pytest.mark.parametrize("name", OF_EVENTS)
 
 
 def described(name, tokens, gold, decision=None):
