@@ -107,7 +107,8 @@ def _with_titles(kb: KnowledgeBase, language: str, words: list[str]) -> list[str
 def _join(database: sqlite3.Connection, language: str) -> dict[str, float]:
     """Fit on the titles that have both vectors. A fifth is held out first, to see how often its partner is nearest."""
     sql = """SELECT own.vector, english.vector FROM vectors own JOIN vectors english USING (term)
-        WHERE own.language = ? AND english.language = 'en' AND substr(term, 1, 1) = ? ORDER BY own.idf + english.idf, term"""
+        WHERE own.language = ? AND english.language = 'en' AND substr(term, 1, 1) = ?
+        ORDER BY own.idf + english.idf, term"""
     pairs = database.execute(f"{sql} LIMIT {MOST_PAIRS}", [language, LINK_MARK]).fetchall()
     if len(pairs) < LEAST_PAIRS:
         return {"title pairs": len(pairs)}

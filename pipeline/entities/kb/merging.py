@@ -25,7 +25,8 @@ CREATE TABLE entries (
     id INTEGER PRIMARY KEY, en TEXT UNIQUE, es TEXT, zh TEXT, languages INTEGER DEFAULT 0, wikidata TEXT, freebase TEXT,
     classes TEXT DEFAULT '', uses INTEGER DEFAULT 0);
 CREATE TABLE names (
-    language TEXT, key TEXT, entry INTEGER, how INTEGER, count INTEGER, PRIMARY KEY (language, key, entry)) WITHOUT ROWID;
+    language TEXT, key TEXT, entry INTEGER, how INTEGER, count INTEGER, PRIMARY KEY (language, key, entry)
+) WITHOUT ROWID;
 CREATE TABLE vectors (language TEXT, term TEXT, idf REAL, vector BLOB);
 CREATE UNIQUE INDEX vectors_by_term ON vectors (language, term);
 CREATE TABLE projections (language TEXT PRIMARY KEY, own BLOB, english BLOB);
@@ -41,7 +42,8 @@ CREATE TABLE staged.labels (item PRIMARY KEY, label);
 """
 
 _ENGLISH = f"""
-INSERT INTO entries (en, es, zh, languages, wikidata, freebase) SELECT * FROM titles WHERE en NOT NULL ORDER BY en, rowid
+INSERT INTO entries (en, es, zh, languages, wikidata, freebase)
+    SELECT * FROM titles WHERE en NOT NULL ORDER BY en, rowid
 ON CONFLICT (en) DO UPDATE SET
     es = coalesce(es, excluded.es), zh = coalesce(zh, excluded.zh), languages = max(languages, excluded.languages),
     wikidata = coalesce(wikidata, excluded.wikidata), freebase = coalesce(freebase, excluded.freebase);

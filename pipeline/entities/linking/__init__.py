@@ -1,0 +1,1 @@
+"""Linking names to the entries of a knowledge base, or to none."""

@@ -1,0 +1,50 @@
+"""Other spellings under which a name may be listed."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.entities.kb.spelling import key_of, words_of
+
+_EDGES = {  # what a name may carry that its title does not
+    "en": re.compile(r"^the |['’]s?$", re.IGNORECASE),
+    "es": re.compile(r"^(?:el|la|los|las) ", re.IGNORECASE),
+    "zh": re.compile("(?:特别行政区|自治区|公司|集团|地区|[省市县区州镇乡队帝])$"),
+}
+_PLURAL = {"en": re.compile("e?s$"), "es": re.compile("e?s$"), "zh": re.compile("[们人]$")}
+_DEMONYM = {
+    "en": re.compile("(?<=...)(?:ians?|ans?|ese|ish|is?)$"),
+    "es": re.compile("(?<=...)(?:(?:i?an|en|in|er)[oa]s?|i?enses?|es(?:as?|es)?|i(?:es)?|[oa]s?)$"),
+    "zh": re.compile("(?<=.)[人语文裔籍方军]$"),
+}
+_PLACE_ENDINGS = {"en": ("", "a", "ia", "y", "e", "o", "en", "and"), "es": ("", "a", "ia", "o", "e"), "zh": ("", "国")}
+
+
+def inflections(text: str, language: str) -> Iterator[tuple[str, str]]:
+    """How each key was made, and the key."""
+    key = key_of(text)
+    yield "trimmed", key_of(_EDGES[language].sub("", key if language == "zh" else text))
+    if found := _PLURAL[language].search(key):
+        yield from (("singular", key[:cut]) for cut in (found.start(), -1))
+    if (stem := _DEMONYM[language].sub("", key)) != key or (language == "zh" and len(key) == 1):
+        yield from (("demonym", stem + ending) for ending in _PLACE_ENDINGS[language])
+
+
+def parts(text: str, language: str) -> Iterator[tuple[str, str]]:
+    """Without the first or the last words, as in `President Obama`. At least half is kept."""
+    words, least = words_of(text), 2 if language == "zh" else 1
+    for kept in range(max((len(words) + 1) // 2, least), len(words)):
+        yield "end", "".join(words[-kept:])
+        yield "start", "".join(words[:kept])
+
+
+def is_acronym(short: str, long: str) -> bool:
+    """Of its capitalised words, or of all of them."""
+    words = re.findall(r"\w+", long)
+    initials = ("".join(word[0] for word in some) for some in (words, filter(lambda word: word[0].isupper(), words)))
+    return short.isupper() and len(key_of(short)) > 1 and key_of(short) in map(key_of, initials)
+
+
+def is_shortening(short: list[str], long: list[str]) -> bool:
+    """Whether its words are among the other's, in order."""
+    remaining = iter(long)
+    return 0 < len(short) < len(long) and all(word in remaining for word in short)
