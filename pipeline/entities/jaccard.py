@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain, combinations
+from itertools import chain
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item", bound=Hashable)
+Pair = tuple[int, int]
 
 
 class Clusters(Generic[Item]):
@@ -37,22 +38,27 @@ def similar_clusters(sets: Iterable[frozenset[str]]) -> dict[frozenset[str], int
     rarest_first = reversed(Counter(chain.from_iterable(distinct)).most_common())
     rank = {token: place for place, (token, _) in enumerate(rarest_first)}
     clusters: Clusters[int] = Clusters()
-    index: dict[tuple[int, int], list[list[int]]] = {}  # the sets that have a pair, in a list for each cluster
+    index: dict[Pair, dict[tuple[int, int], list[list[int]]]] = {}  # by size and reach, then a list for each cluster
     for number, tokens in enumerate(distinct):
         size, ranks = len(tokens), sorted(map(rank.__getitem__, tokens))
-        for pair in _prefix_pairs(ranks, size // 2 + 1):
-            for members in index.get(pair, ()):
-                if clusters.root(members[0]) != clusters.root(number) and any(
-                    3 * len(tokens & distinct[other]) > size + len(distinct[other]) for other in members
-                ):
-                    clusters.join(number, members[0])
-        for pair in _prefix_pairs(ranks, 2 * size // 3 + 1):
-            index[pair] = _merged([*index.get(pair, ()), [number]], clusters)
+        for pair, reach in _prefix_pairs(ranks, size // 2 + 1):
+            for (their_size, their_reach), lists in index[pair].items() if pair in index else ():
+                for members in lists if 3 * min(reach, their_reach) > size + their_size else ():
+                    if clusters.root(members[0]) != clusters.root(number) and any(
+                        3 * len(tokens & distinct[other]) > size + their_size for other in members
+                    ):
+                        clusters.join(number, members[0])
+        for pair, reach in _prefix_pairs(ranks, 2 * size // 3 + 1):
+            alike = index.setdefault(pair, {})
+            alike[size, reach] = _merged([*alike.get((size, reach), ()), [number]], clusters)
     return {tokens: clusters.root(number) for number, tokens in enumerate(distinct)}
 
 
-def _prefix_pairs(ranks: list[int], overlap: int) -> Iterator[tuple[int, int]]:
-    return combinations(ranks[: len(ranks) - overlap + 2], 2)
+def _prefix_pairs(ranks: list[int], overlap: int) -> Iterator[tuple[Pair, int]]:
+    """The pairs that can open so large an overlap, each with its reach: the largest that it can open."""
+    for second in range(1, min(len(ranks), len(ranks) - overlap + 2)):
+        for first in ranks[:second]:
+            yield (first, ranks[second]), len(ranks) - second + 1
 
 
 def _merged(lists: list[list[int]], clusters: Clusters[int]) -> list[list[int]]:

@@ -7,6 +7,7 @@ from pipeline.corpus.scripts import HAN
 from pipeline.entities.jaccard import Clusters, similar_clusters
 from pipeline.entities.mention import NAME, Named, nil_id
 from pipeline.errors import unknown
+from pipeline.runtime.collector import collector_paused
 
 METHODS = ("illinois", "linear")
 KNOWN_BY_PARTS = ("PER", "ORG")  # while "York" is no part of "New York"
@@ -15,6 +16,7 @@ _TOKEN = re.compile(r"[^\s·]+")
 _HAN = re.compile(f"[{HAN}]")
 
 
+@collector_paused()
 def cluster_nils(mentions: Sequence[Named], method: str = "illinois") -> list[Named]:
     """The mentions in their order, each unlinked one with a NIL id that holds for the whole run.
 

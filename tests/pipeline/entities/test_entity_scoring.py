@@ -69,7 +69,8 @@ def obvious_counts(measure, gold, system):
         return mention[:3], "typed" in measure and (mention.type, mention.kind), by_entry and entry
 
     def clusters(mentions):
-        best = {each[:3]: each for each in sorted(mentions[::-1], key=lambda each: each.confidence)}
+        ranked = sorted(mentions, key=lambda each: -each.confidence)
+        best = {each[:3]: each for each in reversed(ranked)}
         links = ["m.1", "m.2"] * ("nil" not in measure)
         links += ["NIL", "NIL1", "NIL2"] * ("link" not in measure and measure != "entity_match")
         return [{key(each) for each in best.values() if each.link == link} for link in links]
