@@ -1,5 +1,6 @@
 """The annotation layer that says what the knowledge base knows of each token: its gazetteer and wikifier columns."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -13,7 +14,7 @@ from pipeline.entities.kb.index import REMEMBERED, KnowledgeBase, read_manifest
 from pipeline.entities.kb.rows import LAST_NAME, REDIRECT, SHORT_TITLE, TITLE
 from pipeline.entities.kb.spelling import key_of, split_title
 from pipeline.runtime.parquet import LABEL, read_table
-from pipeline.runtime.stage import Files, Shards, Stage
+from pipeline.runtime.stage import Files, Input, Shards, Stage
 
 COLUMNS = (
     "gazetteer",  # B, I, L or U for its place in the longest title that covers it, and that title's length, as "B2"
@@ -28,9 +29,9 @@ LONGEST = 4  # longer titles are not told apart by their length
 
 def kb_layer(corpus: Stage, kb: Files | Stage, tokens: Stage | None = None) -> Stage:
     """A row for each row of `tokens`, which is the syntax layer unless another with words and sentences is given."""
-    inputs = {"tokens": Shards(tokens or layer(corpus, "syntax")), "kb": kb}
+    inputs: dict[str, Input] = {"tokens": Shards(tokens or layer(corpus, "syntax")), "kb": kb}
     settings = {"language": language_of(corpus)}
-    return Stage("annotate", f"{corpus.label} wikifier", f"{__name__}:annotate", inputs, settings, parallel_from=16)  # type: ignore[arg-type]
+    return Stage("annotate", f"{corpus.label} wikifier", f"{__name__}:annotate", inputs, settings, parallel_from=16)
 
 
 def annotate(*, tokens: Path, kb: Path, language: str) -> pa.Table:
@@ -78,7 +79,7 @@ def _described(kb: KnowledgeBase, language: str, key: str) -> tuple[bool, tuple[
     return is_title, (f"-{types[0]}{last}", f"-{types[1]}", f"-{noun}", f"-{fame}{last}")
 
 
-def _columns(spans: list[tuple[int, int, tuple[str, ...]]], rows: int, width: int) -> list[pa.Array]:
+def _columns(spans: Sequence[tuple[int, int, tuple[str, ...]]], rows: int, width: int) -> list[pa.Array]:
     """Earlier spans win, and those that overlap them are left out."""
     taken, codes, distinct = bytearray(rows), [0] * rows, {("", ("",) * width): 0}
     for begin, end, values in spans:

@@ -131,7 +131,8 @@ def create(index: Path, staged: Path, *, workers: int) -> sqlite3.Connection:
 def stage(database: sqlite3.Connection, rows: Rows) -> None:
     given = [(*name, count) for name, count in rows.names.items()]
     tables: dict[str, list] = {"titles": rows.titles, "pages": rows.pages, "redirects": rows.redirects}
-    for table, values in (tables | {"given": given, "classes": rows.classes}).items():
+    tables |= {"given": given, "classes": rows.classes}
+    for table, values in tables.items():
         if values:
             database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(values[0]))})", values)
 

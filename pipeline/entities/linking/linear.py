@@ -219,7 +219,8 @@ def _links(document: Document, gold: Gold) -> Counter[tuple[str, str]]:
 
 def _from_longer_names(text: str, kind: str, decided: list[Decided], options: Options) -> Features:
     """Add the entries of the names that this one shortens, and tell how surely one of those is NIL."""
-    words, nil = words_of(text), {}
+    words = words_of(text)
+    nil: Features = {}
     for longer in decided:
         if kind == longer.type and is_shortening(words, longer.words) and kind not in PLACES:
             way = "longer name"

@@ -45,7 +45,7 @@ class Linker:
 
     def link(self, tokens: Tokens, names: Sequence[Named]) -> list[Named]:
         """The same names in the same order, each with an entry's link or NIL."""
-        links = {}
+        links: dict[Named, str] = {}
         if method := self.method:
             for document in documents(tokens, names, method.space):
                 for choice in method.choices(document):
