@@ -8,6 +8,7 @@ run_path(str(Path(__file__).parents[1] / "pipeline" / "runtime" / "shadowing.py"
 from tasks.ablation import Ablate
 from tasks.default import TrainDefault
 from tasks.defaults import set_defaults
+from tasks.entities import RunEDL
 from tasks.frames import TrainFrames
 from tasks.lexicons import BuildConcepts, LearnClusters, LearnDefaultClusters, LearnDefaultEmbeddings, LearnEmbeddings
 from tasks.nightly import NightlyRegression
@@ -30,6 +31,7 @@ __all__ = [
     "LearnDefaultEmbeddings",
     "LearnEmbeddings",
     "NightlyRegression",
+    "RunEDL",
     "RunTAC2015",
     "RunTAC2016",
     "Score",

@@ -1,17 +1,17 @@
 """The nightly regression: which suites there are, and how their stages are scheduled."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import luigi
 
 from pipeline.errors import SluiceError, unknown
-from pipeline.regression.events import SCORES, event_suite
+from pipeline.regression import entities, events
 from pipeline.regression.night import Night, describe, format_verdict
 from pipeline.regression.suite import Limits, Suite
 from pipeline.regression.verdict import printable
@@ -19,20 +19,28 @@ from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import in_order
 from tasks.command import Command, NumberParameter, names_in, optional
 from tasks.config import check_keys, check_task, config_files, sections
+from tasks.entities import RunEDL
 from tasks.runs import RunTAC2015
 from tasks.step import Plan, Step
 
 DEFAULT_SUITE, TYPED_SUITE = "sample", "corpus"
-EXPERIMENT = {
-    "corpus": "",
-    "test_corpus": "",
-    "sources": "",
-    "language": "en",
-    "test_language": "",
-    "encoding": "utf-8",
-    "systems": "lti1,linear",
-    "folds": "5",
-    "seed": "0",
+
+
+class Job(NamedTuple):
+    """A kind of suite: the task that plans it, that task's keys with their defaults, and its scores."""
+
+    task: Callable[..., Any]
+    suite: Callable[[Any, Limits, str], Suite]
+    keys: dict[str, str]
+    scores: Sequence[str]
+
+
+_KEYS = {"corpus": "", "test_corpus": "", "encoding": "utf-8", "folds": "5", "seed": "0"}
+_EVENT_KEYS = _KEYS | {"sources": "", "language": "en", "test_language": "", "systems": "lti1,linear"}
+_ENTITY_KEYS = _KEYS | {"kb": "", "language": "", "systems": "illinois,linear"}
+JOBS = {
+    "events": Job(RunTAC2015, events.event_suite, _EVENT_KEYS, events.SCORES),
+    "entities": Job(RunEDL, entities.entity_suite, _ENTITY_KEYS, entities.SCORES),
 }
 
 
@@ -44,6 +52,8 @@ class NightlyRegression(Command):
     fresh: Any = luigi.BoolParameter(description="Recompute everything, and check the cache against that")
     suites: Any = optional("Some of the suites in luigi.cfg, with commas between them; without it, all")
     corpus: Any = optional("A labelled corpus to run in place of the suites")
+    job: Any = optional("In place of each suite's own: events or entities")
+    kb: Any = optional("In place of each entity suite's own")
     test_corpus: Any = optional("In place of each suite's own")
     sources: Any = optional("In place of each suite's own")
     language: Any = optional("In place of each suite's own")
@@ -107,13 +117,15 @@ class NightlyRegression(Command):
         return not (self.corpus or self.suites or suite == TYPED_SUITE or "configuration" in self.planned)
 
     def _suite(self, name: str, section: Mapping[str, str]) -> Suite:
-        check_keys(f"suite.{name}", section, [*EXPERIMENT, *Limits.keys(SCORES)])
-        typed = {key: str(value) for key in (*EXPERIMENT, "tolerance") if (value := getattr(self, key)) is not None}
-        options = EXPERIMENT | {key.replace("-", "_"): value for key, value in section.items()} | typed
+        if (job := JOBS.get(kind := (self.job or section.get("job", "events")).strip().lower())) is None:
+            raise unknown("job", kind, JOBS)
+        check_keys(f"suite.{name}", section, ["job", *job.keys, *Limits.keys(job.scores)])
+        typed = {key: str(value) for key in (*job.keys, "tolerance") if (value := getattr(self, key)) is not None}
+        options = job.keys | {key.replace("-", "_"): value for key, value in section.items()} | typed
         numbers = {key: NumberParameter().parse(options[key]) for key in ("folds", "seed")}
-        run = RunTAC2015(**{key: options[key] for key in EXPERIMENT} | numbers)
+        run = job.task(**{key: options[key] for key in job.keys} | numbers)
         run.complete()  # which makes it look at the files anew
-        suite = event_suite(run.experiment, Limits.from_options(options), options["corpus"] or "the sample")
+        suite = job.suite(run.experiment, Limits.from_options(options), options["corpus"] or "the sample")
         _ = suite.recipes  # reads the code and the data, whose faults are this suite's alone
         return suite
 

@@ -1,0 +1,1 @@
+"""Names and nominals by span networks over a pretrained encoder."""

@@ -1,0 +1,63 @@
+"""What each named entity system is made of, in each language."""
+
+from dataclasses import replace
+
+from pipeline.encoders.settings import ENCODING, SPAN_TRAINING, default_encoder, require_extra
+from pipeline.entities.system import EntitySystem
+from pipeline.errors import SluiceError, unknown
+
+DEFAULT = "linear"
+OF_THE_KB = ("gazetteers", "wikifier", "wiki_entries")
+"""The families that need a knowledge base."""
+CHINESE_ENCODER = "google-bert/bert-base-multilingual-cased"  # which reads each character as a piece of its own
+
+_PLAIN_CRF = {"margin": 0.0, "miss_margin": 0.0, "share_type": 0.0, "share_place": 0.0, "nested": False}
+_MARGIN_CRF = {"margin": 50.0, "miss_margin": 100.0, "share_type": 0.5, "share_place": 0.25, "nested": True}
+
+ILLINOIS = EntitySystem(
+    "illinois",
+    ("forms", "word_ends", "capitals", "brown_window", "gazetteers", "wikifier"),
+    "illinois",
+    {"epochs": 10, "passes": 2, **_PLAIN_CRF},
+)
+LINEAR = EntitySystem(
+    "linear",
+    (*ILLINOIS.families, "wiki_entries"),
+    "linear",
+    {"epochs": 12, "passes": 2, "cut": 0.35, **_MARGIN_CRF},
+)
+NEURAL = replace(LINEAR, name="neural", tagger={}, network=ENCODING | SPAN_TRAINING | {"members": 2})
+
+_CLAIMS = (
+    replace(ILLINOIS, name="illinois-no-wikifier", families=ILLINOIS.families[:-1]),
+    replace(ILLINOIS, name="illinois-by-word", by_word=True),
+)
+SYSTEMS = {system.name: system for system in (ILLINOIS, *_CLAIMS, LINEAR, NEURAL)}
+
+_OURS = {
+    "en": ("tags_around", "capital_runs", "stock_names", "governor", "word_classes"),
+    "es": ("tags_around", "capital_runs"),
+    "zh": ("segments", "stock_names"),
+}
+
+
+def entity_system(name: str, language: str, *, has_kb: bool, encoder: str | None = None) -> EntitySystem:
+    """The system as it is trained on this language."""
+    if (system := SYSTEMS.get(name.lower())) is None:
+        raise unknown("entity system", name, SYSTEMS)
+    families = (*system.families, *(_OURS[language] if system.method == "linear" else ()))
+    if language == "zh":
+        useless = {"capitals"} if system.by_word else {"capitals", "word_ends"}
+        families = tuple(name for name in families if name not in useless)
+    system = replace(system, families=families)
+    if system.network:
+        require_extra(f'The system "{system.name}"')
+        encoder = encoder or (CHINESE_ENCODER if language == "zh" else default_encoder(language))
+        system = replace(system, network={**system.network, "encoder": encoder})
+    elif encoder:
+        raise SluiceError(f'--encoder is for the neural system, and "{system.name}" is none. Add --system neural.')
+    return system if has_kb else without_kb(system)
+
+
+def without_kb(system: EntitySystem) -> EntitySystem:
+    return replace(system, families=tuple(name for name in system.families if name not in OF_THE_KB))
