@@ -66,12 +66,15 @@ FORMS = (
 def batches(path: Path, *, texts: bool) -> Iterator[Batch]:
     lines = numbered_lines(path)
     start = list(islice(lines, LINES_ABOVE_HEADER))
+    if start and "\r" in start[0][1]:
+        raise FileError(path, "ends its lines with a carriage return alone. Save it with Unix or Windows line ends.")
     if start and WIKIDATA_ID.fullmatch(start[0][1].partition("\t")[0].strip()):
         read = partial(_read_items, path, _list_language(path, start[0][1]))
-        yield from (partial(read, some) for some in _grouped(_split(path, chain(start, lines), "\t")))
+        yield from (partial(read, some) for some in _grouped(_split(path, chain(start, lines), "\t", False)))
     else:
         at, separator, header, form = _header(path, start)
-        records = _split(path, chain(start[at + 1 :], lines), separator)
+        is_quoted = separator != "\t" or '"' in start[at][1]  # a title may begin with a quotation mark
+        records = _split(path, chain(start[at + 1 :], lines), separator, is_quoted)
         yield from (partial(_read, path, form, header, some, texts) for some in _grouped(records))
 
 
@@ -98,11 +101,12 @@ def _header(path: Path, start: list[tuple[int, str]]) -> tuple[int, str, list[st
     return at, separator, header, form
 
 
-def _split(path: Path, lines: Iterator[tuple[int, str]], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Titles may begin with a quotation mark, so cells between tabs are not unquoted."""
+def _split(
+    path: Path, lines: Iterator[tuple[int, str]], separator: str, is_quoted: bool
+) -> Iterator[tuple[int, list[str]]]:
     for number, line in lines:
-        if separator == "\t":
-            yield number, line.split("\t")
+        if not is_quoted:
+            yield number, line.split(separator)
             continue
         try:  # a quoted cell may run on over the next lines
             yield (

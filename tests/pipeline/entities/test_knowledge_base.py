@@ -95,9 +95,10 @@ def test_lists_by_id_are_matched_to_titles_by_name(build):
     assert json.loads((kb.folder / "kb.json").read_text())["passed over"] == {"names of unknown entries": 1}
 
 
-@pytest.mark.parametrize("separator", "\t,;")
+@pytest.mark.parametrize("separator", ["\t", ",", ";", '"\t"'])
 def test_a_table_as_a_spreadsheet_saves_it(build, separator):
     rows = ["\ufeffMy aliases", "", "Count|Alias|Language|Title", "|||", "7|NY|EN|New_York_City "]
+    rows = [f'"{row}"' if '"' in separator and "|" in row else row for row in rows]
     kb = build({"titles.tsv": TITLES, "aliases.csv": "\r\n".join(rows).replace("|", separator)})
     assert senses(kb, "en", "NY") == [("New York City", 7)]
 
