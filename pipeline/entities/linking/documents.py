@@ -20,6 +20,7 @@ class Document:
     words: list[str]
     begins: np.ndarray  # of each word's token
     space: Space
+    written: set[str]  # its tokens as they stand
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -55,4 +56,4 @@ def documents(tokens: Tokens, names: Sequence[Named], space: Space) -> Iterator[
         span = rows.get(doc_id, slice(0))
         pieces = [split[word] for word in written[span]]
         words = [word for piece in pieces for word in piece]
-        yield Document(sorted(own), words, begins[span].repeat(list(map(len, pieces))), space)
+        yield Document(sorted(own), words, begins[span].repeat(list(map(len, pieces))), space, set(written[span]))

@@ -30,8 +30,9 @@ class Decided(NamedTuple):
     text: str
     words: list[str]
     type: str
-    entry: Entry | None
+    entry: Entry | None  # the likeliest, even where NIL is likelier
     probability: float
+    nil_probability: float
 
 
 class Linear(Method):
@@ -52,6 +53,10 @@ class Linear(Method):
         "demonym": 1.0,
         "start": -1.0,
         "end": 0.0,
+        "long start": 0.0,
+        "long end": 1.0,
+        "outer words": 1.0,
+        "whole name of a person": 1.0,
         "completed": 0.0,
         "completed by a word": 0.5,
         "rivals": -0.5,
@@ -69,7 +74,10 @@ class Linear(Method):
         "other type": -3.0,
         "no name's type": -3.0,
         "lone word of a person": -1.5,
+        "untyped lone word": -0.5,
+        "common word": -1.5,
         # how it fits the document
+        "share of title in document": 0.0,
         "qualifier in document": 1.5,
         "title in document": 1.0,
         "chosen already": 1.0,
@@ -84,6 +92,7 @@ class Linear(Method):
         "NIL lower case": 0.5,
         "NIL longer name": 4.0,
         "NIL learned": 1.0,
+        "NIL repeated": 0.0,
     }
     _COLUMN: ClassVar = {name: at for at, name in enumerate(DEFAULTS)}
 
@@ -101,14 +110,21 @@ class Linear(Method):
         for (text, kind), names in sorted(groups.items(), key=lambda group: -len(key_of(group[0][0]))):
             options = {number: (entry, dict(found)) for number, (entry, found) in self._listed(text).items()}
             nil = self._nil(text, kind) | self._learned(text, options, own or Counter())
+            nil["NIL repeated"] = np.log(len(names))
             nil |= _from_longer_names(text, kind, decided, options)
-            self._describe(document, names[0], options, {each.entry.id for each in decided if each.entry})
+            self._describe(
+                document,
+                names[0],
+                options,
+                {each.entry.id for each in decided if each.entry and each.probability > 0.5},
+            )
             rows = np.zeros((len(options) + 1, len(self.weights)))
             for row, features in zip(rows, [nil, *(features for _, features in options.values())], strict=True):
                 row[[self._COLUMN[feature] for feature in features]] = list(features.values())
             entries, odds = [None, *(entry for entry, _ in options.values())], probabilities(rows @ self.weights)
-            decided.append(Decided(text, words_of(text), kind, entries[odds.argmax()], odds.max()))
-            yield Choice(names, entries, rows, decided[-1].entry)
+            top = odds[1:].argmax() + 1 if options else 0
+            decided.append(Decided(text, words_of(text), kind, entries[top], odds[top], odds[0]))
+            yield Choice(names, entries, rows, entries[odds.argmax()])
 
     def fit(self, documents: Sequence[Document], gold: Gold) -> None:
         """Each round decides the longer names with the weights of the last."""
@@ -203,6 +219,10 @@ class Linear(Method):
                 "most famous": entry.languages == most,
                 "no title in the language": self.language not in entry.titles,
                 "lone word of a person": name.type == "PER" and self._is_lone(name.text),
+                "untyped lone word": not entry.type and self._is_lone(title),
+                "common word": title.istitle() and title.lower() in document.written,
+                "whole name of a person": name.type == "PER" and not further and not self._is_lone(title),
+                "share of title in document": len(further & document.vocabulary) / max(len(further), 1),
                 "qualifier in document": bool(qualifiers) and qualifiers <= document.vocabulary,
                 "title in document": bool(further) and further <= document.vocabulary,
                 "chosen already": entry.id in chosen,
@@ -219,8 +239,7 @@ def _links(document: Document, gold: Gold) -> Counter[tuple[str, str]]:
 
 def _from_longer_names(text: str, kind: str, decided: list[Decided], options: Options) -> Features:
     """Add the entries of the names that this one shortens, and tell how surely one of those is NIL."""
-    words = words_of(text)
-    nil: Features = {}
+    words, nil = words_of(text), 0.0
     for longer in decided:
         if kind == longer.type and is_shortening(words, longer.words) and kind not in PLACES:
             way = "longer name"
@@ -228,10 +247,11 @@ def _from_longer_names(text: str, kind: str, decided: list[Decided], options: Op
             way = "acronym"
         else:
             continue
-        features = options.setdefault(longer.entry.id, (longer.entry, {}))[1] if longer.entry else nil
-        way = way if longer.entry else "NIL longer name"
-        features[way] = max(features.get(way, 0.0), longer.probability)
-    return nil
+        nil = max(nil, longer.nil_probability)
+        if longer.entry:
+            features = options.setdefault(longer.entry.id, (longer.entry, {}))[1]
+            features[way] = max(features.get(way, 0.0), longer.probability)
+    return {"NIL longer name": nil}
 
 
 def _agreement(kind: str, of_entry: str) -> Features:

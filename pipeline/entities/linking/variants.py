@@ -30,18 +30,25 @@ def inflections(text: str, language: str) -> Iterator[tuple[str, str]]:
 
 
 def parts(text: str, language: str) -> Iterator[tuple[str, str]]:
-    """Without the first or the last words, as in `President Obama`. At least half is kept."""
+    """Without the first or the last words, as in `President Obama`, without the middle ones, or turned round."""
     words, least = words_of(text), 2 if language == "zh" else 1
-    for kept in range(max((len(words) + 1) // 2, least), len(words)):
-        yield "end", "".join(words[-kept:])
-        yield "start", "".join(words[:kept])
+    for kept in range(len(words) - 1, least - 1, -1):
+        if kept > least or 2 * kept >= len(words):
+            yield "long end" if kept > least else "end", "".join(words[-kept:])
+            yield "long start" if kept > least else "start", "".join(words[:kept])
+    if language != "zh" and len(words) == 3:
+        yield "outer words", words[0] + words[2]
+        yield "outer words", words[2] + words[0]
 
 
 def is_acronym(short: str, long: str) -> bool:
-    """Of its capitalised words, or of all of them."""
+    """Of all its words, or of the capitalised ones, where a long name may leave some out."""
     words = re.findall(r"\w+", long)
-    initials = ("".join(word[0] for word in some) for some in (words, filter(lambda word: word[0].isupper(), words)))
-    return short.isupper() and len(key_of(short)) > 1 and key_of(short) in map(key_of, initials)
+    letters, initials = key_of(short), [word[0] for word in words]
+    capitals = key_of("".join(filter(str.isupper, initials)))
+    if len(letters) > 2 and is_shortening(list(letters), list(capitals)):
+        return True
+    return len(letters) > 1 and letters in (capitals, key_of("".join(initials)))
 
 
 def is_shortening(short: list[str], long: list[str]) -> bool:
