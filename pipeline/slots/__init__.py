@@ -1,0 +1,1 @@
+"""Slot filler validation: which responses of a Cold Start run their own provenance supports."""
