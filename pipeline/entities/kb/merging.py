@@ -76,13 +76,14 @@ INSERT INTO names SELECT '{{0}}', short_key({{0}}), id, {SHORT_TITLE}, 1 FROM en
 """
 
 # An item that has names and no sitelink goes to the entry whose titles are its names in the most languages. Each
-# is used once, and ties go to the better known entry and the older item.
+# is used once, and ties go to the better known entry and the older item. One short name, such as an acronym,
+# is too little to go by.
 _MATCHES = f"""
 INSERT OR IGNORE INTO matches
     SELECT page, id FROM given g CROSS JOIN names n USING (language, key) CROSS JOIN entries ON id = entry
     WHERE space = '{ITEM}' AND wikidata IS NULL
         AND NOT EXISTS (SELECT 1 FROM targets t WHERE t.space = g.space AND t.page = g.page)
-    GROUP BY page, id HAVING max(n.how & {TITLE}) OR count(DISTINCT language) > 1
+    GROUP BY page, id HAVING max(n.how & {TITLE} AND length(CAST(key AS BLOB)) > 4) OR count(DISTINCT language) > 1
     ORDER BY count(DISTINCT language) DESC, max(n.how & {TITLE}) DESC, languages DESC, length(page), page, id;
 UPDATE entries SET wikidata = item FROM matches WHERE entry = id;
 INSERT INTO targets SELECT '{ITEM}', item, entry FROM matches;

@@ -21,6 +21,7 @@ from pipeline.entities.mention import NIL, TYPES, Named
 PULL, ROUNDS, REACH = 2.0, 2, 100
 MOST_OF_A_VARIANT = 5
 PLACES = {"GPE", "LOC", "FAC"}
+PARTS = {"start", "end", "long start", "long end"}
 _HOWS = {"title": hows.TITLE, "short title": hows.SHORT_TITLE, "alias": hows.REDIRECT | hows.ALIAS | hows.ANCHOR}
 Features = dict[str, float]
 Options = dict[int, tuple[Entry, Features]]
@@ -57,6 +58,7 @@ class Linear(Method):
         "long end": 1.0,
         "outer words": 1.0,
         "whole name of a person": 1.0,
+        "part of unlike type": -1.5,
         "completed": 0.0,
         "completed by a word": 0.5,
         "rivals": -0.5,
@@ -219,6 +221,7 @@ class Linear(Method):
                 "most famous": entry.languages == most,
                 "no title in the language": self.language not in entry.titles,
                 "lone word of a person": name.type == "PER" and self._is_lone(name.text),
+                "part of unlike type": not (PARTS.isdisjoint(features) or _is_like(name.type, entry.type)),
                 "untyped lone word": not entry.type and self._is_lone(title),
                 "common word": title.istitle() and title.lower() in document.written,
                 "whole name of a person": name.type == "PER" and not further and not self._is_lone(title),
@@ -252,6 +255,11 @@ def _from_longer_names(text: str, kind: str, decided: list[Decided], options: Op
             features = options.setdefault(longer.entry.id, (longer.entry, {}))[1]
             features[way] = max(features.get(way, 0.0), longer.probability)
     return {"NIL longer name": nil}
+
+
+def _is_like(kind: str, of_entry: str) -> bool:
+    """People's titles seldom tell their type."""
+    return kind == (of_entry or "PER") or {kind, of_entry} <= PLACES
 
 
 def _agreement(kind: str, of_entry: str) -> Features:

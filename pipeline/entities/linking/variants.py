@@ -35,7 +35,8 @@ def parts(text: str, language: str) -> Iterator[tuple[str, str]]:
     for kept in range(len(words) - 1, least - 1, -1):
         if kept > least or 2 * kept >= len(words):
             yield "long end" if kept > least else "end", "".join(words[-kept:])
-            yield "long start" if kept > least else "start", "".join(words[:kept])
+            if language != "zh":  # where a name's head is its end
+                yield "long start" if kept > least else "start", "".join(words[:kept])
     if language != "zh" and len(words) == 3:
         yield "outer words", words[0] + words[2]
         yield "outer words", words[2] + words[0]
