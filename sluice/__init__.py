@@ -6,7 +6,7 @@ from runpy import run_path
 run_path(str(Path(__file__).parents[1] / "pipeline" / "runtime" / "shadowing.py"), run_name="__main__")
 
 from pipeline.errors import SluiceError
-from sluice import entities
+from sluice import entities, slots
 from sluice.cache import cache_usage, prune_cache, resources
 from sluice.corpora import check, convert, read
 from sluice.events import extract, extract_table, train
@@ -25,5 +25,6 @@ __all__ = [
     "read",
     "resources",
     "score",
+    "slots",
     "train",
 ]

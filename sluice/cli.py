@@ -5,7 +5,7 @@ import sys
 import typer
 
 from pipeline.errors import explain
-from sluice.commands import cache, corpora, entities, events, scoring
+from sluice.commands import cache, corpora, entities, events, scoring, slots
 
 app = typer.Typer(
     help="Events from documents, scored as TAC KBP does.",
@@ -18,6 +18,7 @@ app = typer.Typer(
 for command in (events.train, events.extract, scoring.score, scoring.compare, corpora.convert, corpora.check):
     app.command()(command)
 app.add_typer(entities.app, name="entities")
+app.add_typer(slots.app, name="slots")
 app.command()(cache.cache)
 app.command()(cache.resources)
 
