@@ -54,6 +54,6 @@ def cited_documents(source: Path, responses: Iterable[Response]) -> dict[str, Pa
     cited = {span.doc_id for response in responses for span in response.cited}
     found = by_document_id(file for file in files_under(source) if document_id(file) in cited and is_source(file))
     if cited and not found:
-        problem = f'holds none of the {len(cited):,} cited documents, such as "{min(cited)}".'
+        problem = f'holds none of the cited documents, such as "{min(cited)}".'
         raise FileError(source, f"{problem} Name the folder that has a file for each, called by its id.")
     return found
