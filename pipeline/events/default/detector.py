@@ -4,27 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from features import Column, Tokens, feature
+from features import Column, Feature, Tokens, feature
 from features.matrix import FeatureMatrix
 from learners.offset_logistic import OffsetLogistic
 from learners.small_network import log_odds
+from pipeline.corpus.ontology import type_key
 from pipeline.events.default import extent
-from pipeline.events.default.marking import RIGHT, UNKNOWN, Marking, definition_stems
+from pipeline.events.default.marking import RIGHT, UNKNOWN, Marking, anchors_of, definition_stems
 from pipeline.events.default.memory import Memory, Pairs
 from pipeline.events.default.mending import NOTHING, plus
 from pipeline.events.default.profiles import Profiles, dependents, governors, is_meaningful, taken
 from pipeline.events.weights import Weights
 
 FOLDS = 4
-VARIANCE = 0.2
 DENSE = {"vector": 2.0, "theme_vector": 1.5, "arguments_vector": 1.5, "sentence_vector": 1.5, "encoding": 5.0}
 """The views that marked text gives weights to, and the scale of each."""
-STAYING = 0.2  # how much an unmarked word holds the weights to what they said of it, beside a marked one's 1
+SLIGHTLY = 0.1  # how much an added row or an unmarked word counts, beside a judged row's 1
+PARTNERS = ("compound", "dobj", "nsubjpass")
+RULED_OUT = -4.0  # log-odds
 BATCH = 4_000  # words that are compared at once
+
+
+class Prior(NamedTuple):
+    variance: float
+    dense_scale: float
+
+
+FROM_TEXT, FROM_SHEETS = Prior(0.2, 1.0), Prior(0.5, 0.6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +54,26 @@ class Detector:
         mends = Weights(NOTHING.arrays | {"dense": np.zeros((memory.size, width), np.float32)}, {})
         return cls(shipped, definitions, memory, mends, extent.learn(NOTHING, examples.triggers), _doubles(examples))
 
+    def warned(self, *texts: Marking) -> Detector:
+        """Rule out the phrases, such as "heart attack", that these texts have only as counterexamples."""
+        right, wrong = [np.empty(0, np.uint64)], [np.empty(0, np.uint64)]
+        for text in texts:
+            memory, rows = text.memory(self.memory.definitions, self.memory)
+            phrases = _phrases(text.tokens.at(text.rows[rows]), Column.of(self.types).take(memory.type))
+            right.append(phrases.ids()[memory.is_example[phrases.rows]])
+            wrong.append(phrases.ids()[~memory.is_example[phrases.rows]])
+        ids = np.setdiff1d(np.concatenate(wrong), np.concatenate(right))
+        return replace(self, mends=plus(self.mends, ids, np.full(len(ids), RULED_OUT)))
+
     @property
     def types(self) -> list[str]:
         return list(self.definitions)
 
     def with_types(self, names: list[str]) -> Detector:
-        """With room for those that are new."""
-        definitions = {**self.definitions, **{name: "" for name in names if name not in self.definitions}}
+        """With room for those that are new in any spelling."""
+        new = {type_key(name): name for name in names}
+        unknown = sorted(new[key] for key in new.keys() - set(map(type_key, self.definitions)))
+        definitions = {**self.definitions, **dict.fromkeys(unknown, "")}
         memory = replace(self.memory, definitions=definition_stems(definitions, self.shipped["rarity"]))
         dense = np.pad(self.mends.arrays["dense"], ((0, memory.size - self.memory.size), (0, 0)))
         mends = Weights(self.mends.arrays | {"dense": dense}, {})
@@ -73,14 +97,14 @@ class Detector:
     def remembering(self, text: Marking) -> Detector:
         return replace(
             self,
-            memory=self.memory.joined(text.memory(self.memory.definitions)[0]),
+            memory=self.memory.joined(text.memory(self.memory.definitions, self.memory)[0]),
             extent=extent.learn(self.extent, text.triggers),
             double_tags=[*self.double_tags, *(each for each in _doubles(text) if each not in self.double_tags)],
         )
 
     def taught(self, text: Marking) -> Detector:
         """Remember the marks, and mend the errors that are left when each document is judged without its own."""
-        learned, rows = text.memory(self.memory.definitions)
+        learned, rows = text.memory(self.memory.definitions, self.memory)
         folds, found = text.documents % FOLDS, []
         for fold in np.unique(folds):
             own, without = np.flatnonzero(folds == fold), self.memory.joined(learned.only(folds[rows] != fold))
@@ -94,23 +118,41 @@ class Detector:
         """Mend the errors on a text, and remember none of it."""
         return self._mended(text, *self.scores(text.tokens.at(text.rows), text.profiles))
 
-    def _mended(self, text: Marking, judged: Pairs, odds: np.ndarray) -> Detector:
-        """An unmarked word is no evidence, and only keeps the weights from moving what they said of it."""
-        words, (word, kind) = text.tokens.at(text.rows), judged
-        labels = text.labels[word, kind]
-        telling = np.flatnonzero((labels == RIGHT) | (odds > -5))
-        pairs, labels, odds = Pairs(word[telling], kind[telling]), labels[telling], odds[telling]
-        features, is_marked = self._features(words, pairs), labels != UNKNOWN
-        learner = OffsetLogistic(variance=VARIANCE).fit(
+    def corrected(self, text: Marking, cut: float) -> Detector:
+        """Learn from a sheet, whose marks are a biased sample: the rows that were found, and those that were missed.
+
+        Missed rows come without the many words like them that were rightly left out, so they weigh little, and only
+        one that was no candidate is remembered. An unmarked word is no evidence: it holds its own score where it was.
+        """
+        pairs, odds = self.scores(text.tokens.at(text.rows), text.profiles, text.labels == RIGHT)
+        labels, is_anchor = text.labels[pairs], np.isin(text.rows, anchors_of(text.triggers))[pairs.word]
+        is_missed = (labels == RIGHT) & (odds < cut)
+        importance = np.where((labels == UNKNOWN) | is_missed, SLIGHTLY, 1) * (is_anchor | ~is_missed)
+        targets = np.where(labels == UNKNOWN, expit(odds), labels)
+        mended = self._fitted(text, pairs, odds, targets, importance, FROM_SHEETS)
+        learned, rows = text.memory(self.memory.definitions)
+        was_candidate = self.memory.shortlist(self.memory.affinities(text.profiles))[rows, learned.type]
+        return replace(mended, memory=self.memory.joined(learned.only(learned.is_example & ~was_candidate)))
+
+    def _mended(self, text: Marking, pairs: Pairs, odds: np.ndarray) -> Detector:
+        return self._fitted(text, pairs, odds, text.labels[pairs], np.ones(len(odds)), FROM_TEXT)
+
+    def _fitted(
+        self, text: Marking, judged: Pairs, odds: np.ndarray, targets: np.ndarray, importance: np.ndarray, prior: Prior
+    ) -> Detector:
+        telling = np.flatnonzero((targets == RIGHT) | (odds > -5))
+        pairs = Pairs(judged.word[telling], judged.type[telling])
+        features = self._features(text.tokens.at(text.rows), pairs)
+        learner = OffsetLogistic(variance=prior.variance).fit(
             features.csr(),
-            np.where(is_marked, labels, expit(odds)),
-            odds,
-            importance=np.where(is_marked, 1, STAYING),
-            dense=_dense(text.profiles)[pairs.word],
+            targets[telling],
+            odds[telling],
+            importance=importance[telling],
+            dense=prior.dense_scale * _dense(text.profiles)[pairs.word],
             groups=np.eye(self.memory.size, dtype=bool)[pairs.type],
         )
         mends = plus(self.mends, features.ids, learner.weights_)
-        mends.arrays["dense"] = self.mends.arrays["dense"] + learner.dense_weights_
+        mends.arrays["dense"] = self.mends.arrays["dense"] + prior.dense_scale * learner.dense_weights_
         return replace(self, mends=mends)
 
     def _features(self, words: Tokens, pairs: Pairs) -> FeatureMatrix:
@@ -126,6 +168,7 @@ class Detector:
             feature("type+frame", kind, word.frame),
             feature("tag+relation", word.tag, word.relation),
             feature("lemma+relation", word.lemma, word.relation),
+            _phrases(word, kind),
             *(feature(f"lemma+{step}", word.lemma, word.shift(step).lemma) for step in (-1, 1)),
             *(feature("type+argument", kind, lemmas) for lemmas in around),
             *(feature("lemma+argument", word.lemma, lemmas) for lemmas in around),
@@ -146,6 +189,13 @@ class Detector:
         )
         definitions, doubles = weights.facts["definitions"], weights.facts["double_tags"]
         return cls(shipped, definitions, Memory.from_arrays(memory), Weights(mends, {}), Weights(reach, {}), doubles)
+
+
+def _phrases(words: Tokens, kinds: Column) -> Feature:
+    """Each word with its object, or with the noun that it is compounded with. Names and pronouns fix no sense."""
+    children = words.children
+    partners = children.only(children.relation.isin(PARTNERS) & children.tag.isin(("NN", "NNS")))
+    return feature("phrase", kinds, words.lemma, partners.lemma)
 
 
 def _dense(profiles: Profiles) -> np.ndarray:

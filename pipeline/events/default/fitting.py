@@ -38,10 +38,14 @@ def fit_nuggets(
     texts, decided = Texts(corpora, layers), shipped.load(weights / "network")
     arrays, types = decided.arrays, list(definitions := texts.definitions("examples"))
     with threadpool_limits(1):
-        detector = Detector.of(arrays, definitions, texts.marking(["examples"], types, arrays))
+        examples = texts.marking(["examples"], types, arrays)
+        detector = Detector.of(arrays, definitions, examples)
         if built_in:
             decided, own = shipped.load(weights / built_in), [name for name in corpora if name != "examples"]
-            detector = replace(detector.remembering(texts.marking(own, types, arrays)), mends=decided)
+            detector = replace(detector, mends=decided).warned(examples, texts.marking(["senses"], types, arrays))
+            detector = detector.remembering(texts.marking(own, types, arrays))
+        else:
+            detector = detector.warned(examples)
     save_calibration(Calibration(**decided.facts["calibration"]), out)
     _save(detector.to_weights(), out, cut=decided.facts["cut"], running=running)
 
@@ -77,7 +81,8 @@ def correct(
             marked = [*found, *texts.mentions(*corpora, table=COUNTEREXAMPLES)]
             detector = Detector.from_weights(weights).with_types(sorted({mention.type for _, mention in marked}))
             text = texts.marking(corpora, detector.types, detector.shipped, is_complete=False)
-            _save(detector.taught(text).to_weights(), out, cut=weights.facts["cut"], running=weights.facts["running"])
+            cut, running = weights.facts["cut"], weights.facts["running"]
+            _save(detector.corrected(text, cut).to_weights(), out, cut=cut, running=running)
         else:
             _save(_learned(weights, texts, found, decision, families) if found else weights, out)
 

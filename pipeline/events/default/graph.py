@@ -22,9 +22,14 @@ def own_texts() -> dict[str, Stage]:
     return {"sample": in_notation(SAMPLE), "articles": in_notation(ARTICLES)}
 
 
+def remembered() -> dict[str, Stage]:
+    """What a built-in ontology knows besides its examples: those documents, and triggers in their other senses."""
+    return own_texts() | {"senses": in_notation(Path(__file__).with_name("senses"))}
+
+
 def annotated(corpora: Mapping[str, Stage], network: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """The inputs that `texts.Texts` reads."""
-    layers = {}
+    layers: dict[str, Stage] = {}
     for name, corpus in corpora.items():
         own = layers_for(corpus, METHOD_NEEDS["default"])
         own |= {"encoding": encoders.encoding(own["syntax"], network)} if network else {}
@@ -44,7 +49,7 @@ def fit(system: System, decision: str) -> Stage:
         return Stage("fit", label, "pipeline.events.default.fitting:copy_shipped", weights, {"decision": decision})
     examples = ontology_corpus(system.ontology)
     built_in = examples.settings.get("ontology")
-    inputs = annotated({"examples": examples} | (own_texts() if built_in else {}), system.network) | weights
+    inputs = annotated({"examples": examples} | (remembered() if built_in else {}), system.network) | weights
     settings = {"built_in": built_in, "running": encoders.running(system.network) if system.network else None}
     return Stage("fit", label, "pipeline.events.default.fitting:fit_nuggets", inputs, settings)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from pipeline.errors import SluiceError
 from pipeline.events import graph, model_graph
 from pipeline.events.default.graph import corrected
-from pipeline.events.jobs import check_model_target, dataless_variant, fitted_model
+from pipeline.events.jobs import check_model_target, dataless_variant
 from pipeline.events.publishing import copy_model
 from pipeline.events.system import DECISIONS
 from pipeline.runtime.cache import Cache
@@ -20,10 +20,9 @@ def train_from_corrections(
     if any(decision.method != "default" for decision in system.decisions.values()):
         raise SluiceError(f'"{system.name}" does not learn from a sheet. Leave out --system, or use --system neural.')
     cache.build_all(corrections)  # a faulty sheet is refused before the slow work
-    fitted_model(system, cache)
     start = model_graph.fitted(system)
-    weights = graph.train(corrections, system, 0)  # for the encoder, if there is one
-    weights |= {name: corrected(corrections, system, name, start) for name in DECISIONS}
-    cache.build_all(model := model_graph.assembled(system, weights, start.inputs["calibration"], "en"))
+    untaught = graph.train(corrections, system, 0)  # which has the calibration, and any encoder
+    weights = untaught | {name: corrected(corrections, system, name, start) for name in DECISIONS}
+    cache.build_all(model := model_graph.assembled(system, weights, untaught["nuggets"], "en"))
     check_model_target(folder)
     copy_model(cache.path(model), folder.resolve())

@@ -88,16 +88,23 @@ class Marking:
         labels[words.index, self._numbers(self.examples)[words.rows]] = RIGHT
         return labels[self.rows]
 
-    def memory(self, definitions: sparse.csr_array) -> tuple[Memory, np.ndarray]:
-        """What is remembered, and the word of each row. A wrong word is, where it is marked or spelled as a trigger."""
+    def memory(self, definitions: sparse.csr_array, known: Memory | None = None) -> tuple[Memory, np.ndarray]:
+        """What is remembered, and the word of each row.
+
+        A wrong word is, where it is marked or has the lemma of a trigger, of this text or of those `known`.
+        """
         anchors, words = self._anchors[0], self.triggers.words
         placed = np.flatnonzero(anchors != NONE)
         right, kinds = np.searchsorted(self.rows, anchors[placed]), self._numbers(self.examples)[placed]
         others = words.only(is_meaningful(words) & (words.index != anchors[words.rows]))
         lemmas = self.profiles["lemma"]
-        is_telling = lemmas @ (lemmas[right].T @ np.eye(len(self.types), dtype=np.float32)[kinds]) > 0
-        known = self._anchors[1] != NONE
-        is_telling[np.searchsorted(self.rows, self._anchors[1][known]), self._numbers(self.counterexamples)[known]] = 1
+        one_hot = np.eye(len(self.types), dtype=np.float32)
+        triggers = lemmas[right].T @ one_hot[kinds]
+        if known:
+            triggers += known.profiles["lemma"].T @ (one_hot[known.type] * known.is_example[:, None])
+        is_telling, counters = lemmas @ triggers > 0, self._anchors[1]
+        marked = np.searchsorted(self.rows, counters[counters != NONE])
+        is_telling[marked, self._numbers(self.counterexamples)[counters != NONE]] = True
         wrong, wrong_kinds = np.nonzero(is_telling & (self.labels == WRONG))
         rows, is_example = np.append(right, wrong), np.arange(len(right) + len(wrong)) < len(right)
         modifiers = marks(np.searchsorted(placed, others.rows), stems(others.lemma), len(rows)).sign()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pipeline.corpora import labelled
-from pipeline.events.default.graph import annotated, own_texts
+from pipeline.events.default.graph import annotated, own_texts, remembered
 from pipeline.events.default.labels import labelled_sentences
 from pipeline.events.system import System, method_module
 from pipeline.families import identity_of
@@ -24,7 +24,9 @@ def nugget_trainings(system: System, corpora: Path) -> list[Stage]:
     inputs = annotated({"examples": ontology_corpus(BUILT_IN[0]), "practice": practice()} | news, system.network)
     stages = [network := Stage("train", system.name, "pipeline.events.default.training:train_network", inputs)]
     for name in BUILT_IN:
-        inputs = annotated({"examples": ontology_corpus(name)} | news, system.network) | {"network": network}
+        inputs = annotated({"examples": ontology_corpus(name)} | news | remembered(), system.network) | {
+            "network": network
+        }
         function = "pipeline.events.default.training:train_mends"
         stages.append(Stage("train", f"{system.name} {name}", function, inputs, {"ontology": name}))
     return stages

@@ -12,6 +12,7 @@ import pyarrow as pa
 from features import Tokens
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.document import Document, Mention
+from pipeline.corpus.ontology import type_key
 from pipeline.encoders.vectors import COLUMN
 from pipeline.events.alignment import Found, gold_in
 from pipeline.events.default.marking import Background, Marking
@@ -52,7 +53,9 @@ class Texts(NamedTuple):
 
 
 def in_types(found: Found, types: list[str]) -> Found:
-    """Labels in Rich ERE's types as ACE has them, where those are the `types`. Others are left as they are."""
+    """Labels as `types` spells them. Where some are not among them, they are Rich ERE's and are brought into ACE's."""
+    names = {type_key(name): name for name in types}
+    found = [(doc_id, m._replace(type=names.get(type_key(m.type), m.type))) for doc_id, m in found]
     if {mention.type for _, mention in found} <= set(types):
         return found
     tags = {(doc_id, mention.spans, mention.type) for doc_id, mention in found}
@@ -63,7 +66,7 @@ def in_types(found: Found, types: list[str]) -> Found:
 
 def ingest_practice(out: Path, *, practice: Path) -> None:
     """Small invented ontologies, each with documents in which `{words|Type}` marks every trigger."""
-    documents, definitions = [], {}
+    documents, definitions = [], dict[str, str]()
     for path in sorted(practice.glob("*.toml")):
         field = tomllib.loads(path.read_text("utf-8"))
         definitions |= {f"{path.stem}_{name}": text for name, text in field["types"].items()}
