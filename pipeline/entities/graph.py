@@ -16,21 +16,28 @@ from pipeline.runtime.stage import Files, Shards, Stage
 
 Source = Files | Stage
 """A folder that the user names, or that a stage makes."""
+LEXICONS = {"clusters": ("cluster",), "title_words": ("title_word", "title_pair")}
+"""The token columns of each, whose module has the functions `learn` and `annotate`."""
 CLASSES = 500
 
 
 @dataclass(frozen=True)
 class Reader:
-    """How a system sees any corpus. `clusters` are those of its training text, unless its language has some."""
+    """How a system sees any corpus. It learns its `lexicons` from unlabelled data, and a model keeps them."""
 
     system: EntitySystem
     kb: Source | None
-    clusters: Source | None
+    lexicons: Mapping[str, Source]
 
     @classmethod
     def trained_on(cls, corpus: Stage, system: EntitySystem, kb: Source | None) -> "Reader":
-        is_english = language_of(corpus) == "en"
-        return cls(system, kb, None if is_english else _clusters(units(corpus, by_word=system.by_word)))
+        language, lexicons = language_of(corpus), {}
+        if language != "en":  # which has clusters from a larger text
+            syntax = units(corpus, by_word=system.by_word)
+            lexicons["clusters"] = _lexicon("clusters", syntax.label, {"syntax": syntax}, {"classes": CLASSES})
+        if kb and "title_words" in system.families:
+            lexicons["title_words"] = _lexicon("title_words", language, {"kb": kb}, {"language": language})
+        return cls(system, kb, lexicons)
 
     def layers(self, corpus: Stage, families: Iterable[str] | None = None) -> dict[str, Stage]:
         """Those that some families need, or else all the system's."""
@@ -41,9 +48,11 @@ class Reader:
         found = {}
         if self.kb and not columns.isdisjoint(kb_layers.COLUMNS):
             found["kb"] = kb_layers.kb_layer(corpus, self.kb, own)
-        if self.clusters and "cluster" in columns:
-            found["clusters"] = _cluster_layer(own, self.clusters)
-            columns.remove("cluster")
+        for name, lexicon in self.lexicons.items():
+            if not columns.isdisjoint(LEXICONS[name]):
+                inputs: dict[str, Any] = {"syntax": Shards(own), name: lexicon}
+                found[name] = Stage("annotate", f"{own.label} {name}", f"pipeline.entities.{name}:annotate", inputs)
+                columns -= set(LEXICONS[name])
         usual = layers_for(corpus, columns - {*kb_layers.COLUMNS, "starts_word"})
         return {name: unit_layer(corpus, name, by_word=self.system.by_word) for name in usual} | found
 
@@ -147,12 +156,5 @@ def score(label: str, corpus: Stage, system: EntitySystem, found: Iterable[Stage
     return Stage("score", label, "pipeline.entities.assessment:assess", inputs, {"method": system.method})
 
 
-@cache
-def _clusters(syntax: Stage) -> Stage:
-    return Stage("clusters", syntax.label, "pipeline.entities.clusters:learn", {"syntax": syntax}, {"classes": CLASSES})
-
-
-@cache
-def _cluster_layer(syntax: Stage, clusters: Source) -> Stage:
-    inputs: dict[str, Any] = {"syntax": Shards(syntax), "clusters": clusters}
-    return Stage("annotate", f"{syntax.label} clusters", "pipeline.entities.clusters:annotate", inputs)
+def _lexicon(name: str, label: str, inputs: dict[str, Any], settings: dict[str, Any]) -> Stage:
+    return Stage("lexicon", f"{label} {name}", f"pipeline.entities.{name}:learn", inputs, settings)

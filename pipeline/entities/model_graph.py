@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 def model(corpus: Stage, reader: Reader, seed: int, dev: Stage | None = None) -> Stage:
     """The system trained on the whole corpus, as a folder that `extract` takes."""
     language, system = language_of(corpus), reader.system
-    parts = {**graph.train(corpus, reader, seed, dev=dev), **({"clusters": reader.clusters} if reader.clusters else {})}
+    parts = {**graph.train(corpus, reader, seed, dev=dev), **reader.lexicons}
     facts = {"system": system.to_json(), "language": language, "resources": _resources(reader, language)}
     inputs: dict[str, Any] = {"parts": parts, "probe": reader.layers(_probe(language))}
     label, function = f"{corpus.label} {system.name}", "pipeline.entities.model:assemble"
@@ -40,7 +40,7 @@ def extract(documents: Stage, folder: Path, manifest: dict[str, Any], kb: Files 
         system = plain
         if not given:
             logger.warning("%s was trained with a knowledge base, and finds fewer names without one. Add --kb.", folder)
-    reader = Reader(system, kb, parts.pop("clusters", None))
+    reader = Reader(system, kb, {name: parts.pop(name) for name in graph.LEXICONS if name in parts})
     if missing := sorted(set(manifest["resources"]) - set(_resources(reader, manifest["language"]))):
         raise FileError(
             folder, f"was trained with {', '.join(missing)}, and another is in use now. Restore it, or train again."
@@ -53,6 +53,6 @@ def _probe(language: str) -> Stage:
 
 
 def _resources(reader: Reader, language: str) -> list[str]:
-    """What the layers read, apart from a knowledge base and the model's own clusters."""
+    """What the layers read, apart from a knowledge base and the model's own lexicons."""
     names = reader.layers(_probe(language)).keys() & LAYERS.keys()
-    return sorted(resources_of(names - {"clusters"} if reader.clusters else names, language))
+    return sorted(resources_of(names - reader.lexicons.keys(), language))

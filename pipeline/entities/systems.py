@@ -8,11 +8,11 @@ from pipeline.errors import SluiceError, unknown
 
 DEFAULT = "linear"
 OF_THE_KB = ("gazetteers", "wikifier", "wiki_entries")
-"""The families that need a knowledge base."""
+"""The families that need a knowledge base wherever they run. `title_words` needs one only in training."""
 CHINESE_ENCODER = "google-bert/bert-base-multilingual-cased"  # which reads each character as a piece of its own
 
 _PLAIN_CRF = {"margin": 0.0, "miss_margin": 0.0, "share_type": 0.0, "share_place": 0.0, "nested": False}
-_MARGIN_CRF = {"margin": 50.0, "miss_margin": 100.0, "share_type": 0.5, "share_place": 0.25, "nested": True}
+_MARGIN_CRF = {"margin": 70.0, "miss_margin": 140.0, "share_type": 0.5, "share_place": 0.25, "nested": True}
 
 ILLINOIS = EntitySystem(
     "illinois",
@@ -22,11 +22,11 @@ ILLINOIS = EntitySystem(
 )
 LINEAR = EntitySystem(
     "linear",
-    (*ILLINOIS.families, "wiki_entries"),
+    (*ILLINOIS.families, "wiki_entries", "title_words"),
     "linear",
-    {"epochs": 12, "passes": 2, "cut": 0.35, **_MARGIN_CRF},
+    {"epochs": 16, "passes": 2, "cut": 0.4, **_MARGIN_CRF},
 )
-NEURAL = replace(LINEAR, name="neural", tagger={}, network=ENCODING | SPAN_TRAINING | {"members": 2})
+NEURAL = replace(LINEAR, name="neural", tagger={}, network=ENCODING | SPAN_TRAINING | {"members": 1})
 
 _CLAIMS = (
     replace(ILLINOIS, name="illinois-no-wikifier", families=ILLINOIS.families[:-1]),
@@ -56,8 +56,8 @@ def entity_system(name: str, language: str, *, has_kb: bool, encoder: str | None
         system = replace(system, network={**system.network, "encoder": encoder})
     elif encoder:
         raise SluiceError(f'--encoder is for the neural system, and "{system.name}" is none. Add --system neural.')
-    return system if has_kb else without_kb(system)
+    return system if has_kb else without_kb(system, "title_words")
 
 
-def without_kb(system: EntitySystem) -> EntitySystem:
-    return replace(system, families=tuple(name for name in system.families if name not in OF_THE_KB))
+def without_kb(system: EntitySystem, *also: str) -> EntitySystem:
+    return replace(system, families=tuple(name for name in system.families if name not in (*OF_THE_KB, *also)))

@@ -44,6 +44,8 @@ def annotated(**texts):
     names = pa.array([word[:1] if word.istitle() else "" for word in table["word"].to_pylist()], LABEL)
     for column in ("cluster", "entity", "gazetteer", "wiki_type", "wiki_second", "wiki_class", "wiki_fame"):
         table = table.append_column(column, names)
+    for column in ("title_word", "title_pair"):
+        table = table.append_column(column, pa.array([[name] for name in names.to_pylist()], pa.list_(LABEL)))
     for column in ("starts_entity", "starts_word"):
         table = table.append_column(column, pa.array([True] * len(table)))
     return table
