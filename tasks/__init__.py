@@ -15,6 +15,7 @@ from tasks.nightly import NightlyRegression
 from tasks.resources import FetchResources
 from tasks.roles import TrainRoles
 from tasks.runs import RunTAC2015, RunTAC2016
+from tasks.slots import RunSFV
 from tasks.spanish import TrainSpanish
 from tasks.stages import Annotate, Decode, ExtractFeatures, Ingest, Score, Train
 
@@ -32,6 +33,7 @@ __all__ = [
     "LearnEmbeddings",
     "NightlyRegression",
     "RunEDL",
+    "RunSFV",
     "RunTAC2015",
     "RunTAC2016",
     "Score",

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import luigi
 
 from pipeline.errors import SluiceError, unknown
-from pipeline.regression import entities, events
+from pipeline.regression import entities, events, slots
 from pipeline.regression.night import Night, describe, format_verdict
 from pipeline.regression.suite import Limits, Suite
 from pipeline.regression.verdict import printable
@@ -21,6 +21,7 @@ from tasks.command import Command, NumberParameter, names_in, optional
 from tasks.config import check_keys, check_task, config_files, sections
 from tasks.entities import RunEDL
 from tasks.runs import RunTAC2015
+from tasks.slots import RunSFV
 from tasks.step import Plan, Step
 
 DEFAULT_SUITE, TYPED_SUITE = "sample", "corpus"
@@ -41,6 +42,7 @@ _ENTITY_KEYS = _KEYS | {"kb": "", "language": "", "systems": "illinois,linear"}
 JOBS = {
     "events": Job(RunTAC2015, events.event_suite, _EVENT_KEYS, events.SCORES),
     "entities": Job(RunEDL, entities.entity_suite, _ENTITY_KEYS, entities.SCORES),
+    "slots": Job(RunSFV, slots.slot_suite, _KEYS | {"systems": "relaxed,linear"}, slots.SCORES),
 }
 
 
@@ -52,7 +54,7 @@ class NightlyRegression(Command):
     fresh: Any = luigi.BoolParameter(description="Recompute everything, and check the cache against that")
     suites: Any = optional("Some of the suites in luigi.cfg, with commas between them; without it, all")
     corpus: Any = optional("A labelled corpus to run in place of the suites")
-    job: Any = optional("In place of each suite's own: events or entities")
+    job: Any = optional("In place of each suite's own: events, entities or slots")
     kb: Any = optional("In place of each entity suite's own")
     test_corpus: Any = optional("In place of each suite's own")
     sources: Any = optional("In place of each suite's own")

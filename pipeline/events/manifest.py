@@ -12,7 +12,7 @@ FORMAT = 1
 MANIFEST = "model.json"
 PROBE = "probe"
 CALIBRATION = "calibration"
-COMMANDS = {"events": "sluice", "entities": "sluice entities"}  # that train and run the models of each job
+COMMANDS = {"events": "sluice", "entities": "sluice entities", "slots": "sluice slots"}  # that train each job's models
 DAMAGED = "is missing or damaged. Copy the model again, or train it again."
 
 

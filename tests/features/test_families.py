@@ -9,7 +9,7 @@ from pipeline.events.alignment import rows_of
 from pipeline.families import built_in_families, load_family
 
 DECISION = {Tokens: "nuggets", Mentions: "realis", Pairs: "hoppers"}
-OF_EVENTS = [name for name, module in built_in_families().items() if not module.startswith("features.name.")]
+OF_EVENTS = [name for name, module in built_in_families().items() if module.split(".")[1] not in ("name", "claim")]
 every_family = pytest.mark.parametrize("name", OF_EVENTS)
 
 

@@ -1,0 +1,57 @@
+"""A slot model's folder: a validator, with all that is needed to refuse to run it on other features."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pipeline.annotation.reading import read_tokens
+from pipeline.errors import FileError
+from pipeline.events.extraction import columns_for, fingerprint
+from pipeline.events.manifest import PROBE, write_manifest
+from pipeline.runtime.digests import digest
+from pipeline.runtime.parquet import read_table, write_table
+from pipeline.slots.claims import CLAIMS, Claim
+from pipeline.slots.neural import questions
+from pipeline.slots.placing import place
+from pipeline.slots.system import ENCODER, SlotSystem
+
+
+def assemble(
+    out: Path,
+    *,
+    facts: Mapping[str, Any],
+    validator: Path,
+    probe: Path,
+    layers: Mapping[str, Path],
+    encoder: Path | None = None,
+) -> None:
+    """The model keeps the probe as it was annotated, so that a fingerprint depends on a family's code alone."""
+    for source, target in ((validator, out), (encoder, out / ENCODER)):
+        if source:
+            shutil.copytree(source, target, ignore=shutil.ignore_patterns("_*"), dirs_exist_ok=True)
+    (out / PROBE).mkdir()
+    for name, table in {**layers, CLAIMS: probe / CLAIMS}.items():
+        write_table(out / PROBE / f"{name}.parquet", read_table(table))
+    fingerprints = _fingerprints(out, SlotSystem.from_json(facts["system"]))
+    write_manifest(out, {"job": "slots", **facts, "fingerprints": fingerprints})
+
+
+def check_features(folder: Path, manifest: Mapping[str, Any]) -> None:
+    then, now = manifest["fingerprints"], _fingerprints(folder, SlotSystem.from_json(manifest["system"]))
+    if changed := sorted(name for name in then if now.get(name) != then[name]):
+        problem = f"was trained on other features: {', '.join(changed)} has changed since."
+        raise FileError(folder, f"{problem} Train it again, or restore the family and give the new version a new name.")
+
+
+def _fingerprints(folder: Path, system: SlotSystem) -> dict[str, str]:
+    """A family has none if it has come to need a layer that the probe lacks. A network's questions have one too."""
+    layers = {path.stem: path for path in sorted((folder / PROBE).glob("*.parquet"))}
+    claims = read_table(layers.pop(CLAIMS))
+    tokens = read_tokens(layers, [*columns_for(system.families), *questions.NEEDS])
+    pairs, columns = place(tokens, claims), set(tokens.table.arrow.column_names)
+    found = {name: fingerprint(name, pairs) for name in system.families if columns.issuperset(columns_for([name]))}  # type: ignore[arg-type]
+    if system.network:
+        asked = questions.questions(pairs, [Claim(**row) for row in claims.to_pylist()])
+        found["questions"] = digest([each.string for each in asked])
+    return found
