@@ -11,13 +11,15 @@ from pipeline.corpus.markup import passages
 
 BREAK = "\n\n"  # between paragraphs, and where sentences are left out
 
-_FORMATTING = re.compile(r"[-=*_~#+|]{3,}|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_RULE, _INVISIBLE = r"\-=*_~#+|", r"\x00-\x08\x0e-\x1b\x7f\u200b\ufeff"
+# The patterns that scan whole documents open with one set of characters, which `re` skips to quickly.
+_FORMATTING = re.compile(f"[{_RULE}{_INVISIBLE}](?:(?<=[{_INVISIBLE}])|[{_RULE}]{{2,}})")
 _SINGLY_SPACED = re.compile(r"\S++(?:\s\S++)*+")
 _ESCAPE = re.compile(r"&#?\w{1,32};")
 _ABBREVIATIONS = "Mr Mrs Ms Dr Prof Rev Hon Gen Col Lt Sgt Capt Gov Sen Rep St Mt Jr Sr Co Corp Inc Ltd Bros No vs"
 _MONTHS = "Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec"
 _NOT_AFTER = "".join(rf"(?<!\b{word}\.)" for word in (r"[^\W\d]", *_ABBREVIATIONS.split(), *_MONTHS.split()))
-_SENTENCE_GAP = re.compile(rf"[.!?]{_NOT_AFTER}[\"'”’)\]]* (?![a-z,;(])|{BREAK}")
+_SENTENCE_GAP = re.compile(rf"[.!?\n](?:(?<=\n)\n|(?<!\n)(?=\W){_NOT_AFTER}[\"'”’)\]]* (?![a-z,;(]))")
 _LOOSE = str.maketrans("İ‘’“”–—", "i''\"\"--")  # İ is the one letter whose lower case is longer
 
 

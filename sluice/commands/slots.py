@@ -7,12 +7,70 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from sluice import slots
-from sluice.commands.options import AsJson
+from sluice.commands.options import AsJson, CacheFolder, Workers
 
 Run = Annotated[Path, Argument(help="A Cold Start run of 2015 or 2016.")]
 Queries = Annotated[Path, Option(metavar="FILE", help="The queries that the run answers.")]
+Encoding = Annotated[str, Option(help="The encoding of the source documents.")]
 
 app = Typer(help="Validate the slot fillers of Cold Start runs.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def train(
+    corpus: Annotated[Path, Argument(help="A folder with queries.xml, assessments.tsv and source/.")],
+    model: Annotated[Path, Option(help="The folder to store the model in.")],
+    system: Annotated[str, Option(help="conservative, relaxed, linear or neural.")] = "linear",
+    dev: Annotated[Path | None, Option(help="Another such corpus, to tune the rejections on.")] = None,
+    encoder: Annotated[str | None, Option(help="For the neural system: a Hugging Face name, or a folder.")] = None,
+    seed: Annotated[int, Option(help="Decides the folds and the order of training.")] = 0,
+    encoding: Encoding = "utf-8",
+    workers: Workers = None,
+    cache: CacheFolder = None,
+) -> None:
+    """Train a validator on assessed responses."""
+    print(
+        slots.train(
+            corpus,
+            model=model,
+            system=system,
+            dev=dev,
+            encoder=encoder,
+            seed=seed,
+            encoding=encoding,
+            workers=workers,
+            cache=cache,
+            progress=True,
+        )
+    )
+
+
+@app.command()
+def filter(
+    run: Run,
+    queries: Queries,
+    source: Annotated[Path, Option(metavar="DIR", help="The documents that the run cites.")],
+    model: Annotated[Path, Option(help="A folder that `sluice slots train` or RunSFV made.")],
+    out: Annotated[Path, Option(metavar="FILE", help="Where to write the lines that are kept.")],
+    decisions: Annotated[Path | None, Option(metavar="FILE", help="Also write 1 or -1 for each response.")] = None,
+    encoding: Encoding = "utf-8",
+    workers: Workers = None,
+    cache: CacheFolder = None,
+) -> None:
+    """Write a run without the responses that their provenance does not support."""
+    counts = slots.filter(
+        run,
+        queries=queries,
+        source=source,
+        model=model,
+        out=out,
+        decisions=decisions,
+        encoding=encoding,
+        workers=workers,
+        cache=cache,
+        progress=True,
+    )
+    print(f"{out}: {counts.summary()}")
 
 
 @app.command()
