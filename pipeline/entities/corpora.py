@@ -1,19 +1,15 @@
 """The ingest stage of each kind of entity input. Its output has the shards `documents` and `names`."""
 
-import re
 from functools import cache
 from pathlib import Path
 
 from pipeline.corpus.findings import collected_repairs
-from pipeline.corpus.folders import files_under
 from pipeline.corpus.sources import input_files
 from pipeline.entities.formats.layout import find_layout
 from pipeline.runtime.stage import Files, Stage
 
 SAMPLE = Path(__file__).with_name("sample")
 SAMPLE_KB = SAMPLE / "kb"  # plain tables
-
-_PAPER_DATA = {"ldc2015e(107|112|78)": (1,), "tac_kbp_2015_tedl_eval": (2,), "tac_kbp_2016_edl_eval": (3, 4)}
 
 
 def entity_corpus(path: Path | None, *, label: str, language: str = "en", encoding: str = "utf-8") -> Stage:
@@ -44,9 +40,3 @@ def entity_input(path: Path, *, mentions: Path | None = None, language: str = "e
     inputs |= {"mentions": Files(mentions, [mentions])} if mentions else {}
     settings = {"encoding": encoding, "language": language}
     return Stage("ingest", "input", "pipeline.entities.ingest:ingest_input", inputs, settings)
-
-
-def paper_tables_on(path: Path | None) -> set[int]:
-    """The paper's tables that were measured on this corpus, as the names that LDC gives its files tell."""
-    names = " ".join(map(str, [path.resolve(), *(files_under(path) if path.is_dir() else ())])).lower() if path else ""
-    return {number for pattern, numbers in _PAPER_DATA.items() if re.search(pattern, names) for number in numbers}

@@ -5,10 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluation.entities import MEASURES
-from evaluation.entities_paper import entity_tables
-from evaluation.tables import format_table
 from pipeline.corpus.document import Document
-from pipeline.entities.corpora import paper_tables_on
 from pipeline.entities.mention import Named
 from pipeline.entities.scoring import entity_counts, score_entities, score_groups
 from pipeline.errors import SluiceError
@@ -111,15 +108,3 @@ def test_language_and_genre_come_from_documents_or_else_ids():
     assert list(groups) == ["en newswire", "es forum", "unknown unknown", "zh forum"]
     with pytest.raises(SluiceError, match='Did you mean "genre"'):
         score_groups(mentions, [], ["gender"])
-
-
-def test_the_papers_tables_have_its_figures_only_on_its_data(tmp_path):
-    by_kind = score_groups(GOLD, SYSTEM, ["kind"])
-    (tmp_path / "tac_kbp_2016_edl_evaluation_gold_standard_entity_mentions.tab").touch()
-    tables = list(entity_tables({"en": by_kind, "es": by_kind}, "illinois", paper_tables_on(tmp_path)))
-    assert [format_table(*table)[:7] for table in tables] == ["Table 1", "Table 2", "Table 3", "Table 4"]
-    assert tables[1][2][0] == ["Spanish, strong mention match", pytest.approx(75)]
-    assert tables[2][2][0][4:] == [88.9, 78.6, 83.4]
-    assert tables[2][2][4][4:] == [None] * 3
-    names_only = entity_tables({"zh": {"NAM": by_kind["NAM"]}}, "linear", {2})
-    assert [rows[0][2:4] == [79.9, 80.5] for _, _, rows in names_only] == [True, False]
