@@ -29,7 +29,7 @@ def read_notation(path: Path) -> Document:
                 raise SluiceError(f'this "{nugget[0]}" is not part of a nugget. Write one as {{raided|attack}}.')
             begin = nugget.start() - removed
             for tag in nugget["tags"].split("+"):
-                mentions.append(_mention(f"em-{len(mentions) + 1}", (begin, begin + len(trigger)), trigger, tag))
+                mentions.append(tagged_mention(f"em-{len(mentions) + 1}", (begin, begin + len(trigger)), trigger, tag))
         except SluiceError as error:
             raise FileError(path, str(error), notation.count("\n", 0, nugget.start()) + 1) from None
         removed += len(nugget[0]) - len(trigger)
@@ -37,7 +37,7 @@ def read_notation(path: Path) -> Document:
     return Document(document_id(path), text, genre=genre_of(text), mentions=tuple(mentions))
 
 
-def _mention(name: str, span: Span, trigger: str, tag: str) -> Mention:
+def tagged_mention(name: str, span: Span, trigger: str, tag: str) -> Mention:
     if not (parts := _TAG.fullmatch(tag)):
         raise SluiceError(f'"{tag}" is not a tag. Write one as subtype/realis#hopper; the last two are optional.')
     if parts["subtype"] not in _TYPES:

@@ -44,7 +44,9 @@ def ingest(out: Path, *, framenet: Path) -> None:
     """No sentence of a held-out text is in another part, and no example is a sentence of any full text."""
     folder = framenet / "framenet_v17"
     units = list(_units(folder))
-    texts = {f"{part_of(path.stem)} {path.stem}": _full_text(path) for path in sorted(folder.glob("fulltext/*.xml"))}
+    texts = {
+        f"{part_of(path.stem)} {path.stem}": read_full_text(path) for path in sorted(folder.glob("fulltext/*.xml"))
+    }
     seen: set[str] = set()
     for part in (TEST, TUNING, TRAINING):
         names = [name for name in texts if name.startswith(part)]
@@ -94,7 +96,7 @@ def _units(folder: Path) -> Iterator[dict[str, Any]]:
                 yield {"id": unit.get("ID"), "name": unit.get("name"), "frame": frame.get("name"), "words": words}
 
 
-def _full_text(path: Path) -> list[Sentence]:
+def read_full_text(path: Path) -> list[Sentence]:
     return [_sentence(element) for element in etree.parse(path, _PARSER).iter(f"{_NS}sentence")]
 
 

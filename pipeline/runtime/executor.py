@@ -28,7 +28,7 @@ class Executor:
                 from loky import ProcessPoolExecutor  # unlike multiprocessing, it does not rerun the user's script
 
                 self._pool = ProcessPoolExecutor(
-                    self.workers, env=ONE_THREAD, initializer=_end_with_parent, initargs=(os.getpid(),)
+                    self.workers, env=ONE_THREAD, initializer=end_with_parent, initargs=(os.getpid(),)
                 )
             yield from (future.result() for future in as_completed([self._pool.submit(job) for job in jobs]))
         else:
@@ -40,7 +40,7 @@ class Executor:
             self._pool = None
 
 
-def _end_with_parent(parent: int) -> None:
+def end_with_parent(parent: int) -> None:
     """A killed run must leave no worker behind."""
 
     def watch() -> None:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from pipeline.annotation.resources import FRAMENET
 from pipeline.corpus.document import Document, Mention
 from pipeline.corpus.folders import files_under
-from pipeline.corpus.notation import _mention
+from pipeline.corpus.notation import tagged_mention
 from pipeline.corpus.provenance import write_provenance
 from pipeline.errors import FileError, SluiceError
-from pipeline.frames.framenet import _full_text
+from pipeline.frames.framenet import read_full_text
 from pipeline.ingest import write_shards
 from pipeline.roles.propbank import read_propbank
 from pipeline.runtime.files import read_text
@@ -95,7 +95,7 @@ def _texts(corpus: str, place: Path, names: set[str]) -> dict[str, str]:
         return {document.id: document.text for document in read_propbank(place)[0]}
     if corpus == "framenet":
         paths = (path for path in place.glob("framenet_v17/fulltext/*.xml") if path.stem in names)
-        return {path.stem: "\n".join(sentence.text for sentence in _full_text(path)) for path in paths}
+        return {path.stem: "\n".join(sentence.text for sentence in read_full_text(path)) for path in paths}
     return {path.stem: read_text(path) for path in place.glob("*.txt") if path.stem in names}
 
 
@@ -105,5 +105,5 @@ def _mentions(text: str, nuggets: list[str]) -> tuple[Mention, ...]:
         begin, end, tags = nugget.split(":")
         span = int(begin), int(end)
         for tag in tags.split("+"):
-            mentions.append(_mention(f"em-{len(mentions) + 1}", span, text[slice(*span)], tag))
+            mentions.append(tagged_mention(f"em-{len(mentions) + 1}", span, text[slice(*span)], tag))
     return tuple(mentions)
