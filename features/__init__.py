@@ -1,4 +1,4 @@
-"""Tables in, features out. Each family is a file of its name under `token`, `mention` or `pair`."""
+"""Tables in, features out. Each family is a file of its name under `token`, `mention`, `pair` or `name`."""
 
 from features.columns import Column, binned, unordered
 from features.declaration import Family, Feature, family, feature
