@@ -28,7 +28,7 @@ class CleanText:
 
     def __init__(self, document: Document) -> None:
         self._raw, self._clean, self._lengths = [0], [0], [0]  # of each stretch that was copied whole
-        pieces, size, done = [], 0, 0
+        pieces, size, done = list[str](), 0, 0
         for offset, passage in passages(document):
             for number, stretch in enumerate(_SINGLY_SPACED.finditer(_FORMATTING.sub(_blank, passage))):
                 begin = offset + stretch.start()

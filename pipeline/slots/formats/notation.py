@@ -116,7 +116,7 @@ def _candidates(
 
 def _write_files(out: Path, candidates: dict[tuple[str, str], list[Candidate]], slots: list[str]) -> None:
     """An LDC query for each entity and slot, with its first mention in each of two documents as entry points."""
-    queries, assessed = [], []
+    queries, assessed = list[str](), list[str]()
     runs: dict[str, list[str]] = {name: [] for name in RULES}
 
     def answer(query_id: str, candidate: Candidate, group: str, *chain: Candidate) -> None:

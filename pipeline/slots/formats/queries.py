@@ -8,7 +8,7 @@ from xml.sax.saxutils import unescape
 
 from pipeline.errors import FileError, SluiceError, unknown
 from pipeline.slots.formats.lines import parse_rows, text_lines
-from pipeline.slots.formats.spans import Cited, Provenance, hop_0_id, parse_provenance, split_id
+from pipeline.slots.formats.spans import Provenance, hop_0_id, parse_provenance, split_id
 from pipeline.slots.inventory import SLOTS, slot_name
 
 ENTRY_FIELDS = ("name", "docid", "beg", "end")
@@ -104,6 +104,6 @@ def _expand(attributes: str, body: str) -> Iterator[Query]:
         raise unknown("slot", strange[0], SLOTS)
     prefix = re.sub("^CS(?!SF)", "CSSF", query_id.partition("_")[0])
     for name, doc_id, begin, end in zip(*(fields[tag] for tag in ENTRY_FIELDS), strict=True):
-        entry: Cited = parse_provenance(f"{doc_id}:{begin}-{end}", "entry point")[0]
+        entry = parse_provenance(f"{doc_id}:{begin}-{end}", "entry point")[0]
         sf_id = query_id if _SF_ID.fullmatch(query_id) else hop_0_id(prefix, entry, written)
         yield Query(sf_id, query_id, Argument(name, (entry,)), slots)
