@@ -34,7 +34,7 @@ def score(
     with collector_paused():
         wanted, found = (read_tab(Path(path), encoding=encoding) for path in (gold, system))
         if not wanted:
-            raise FileError(gold, "has no mentions to score against. Name the gold table first.")
+            raise FileError(Path(gold), "has no mentions to score against. Name the gold table first.")
         if strays := sorted({each.doc_id for each in found} - {each.doc_id for each in wanted}):
             logger.warning("%s: the gold lacks %s, whose mentions count as wrong.", system, listed(strays, "document"))
         excluded = read_regions(Path(exclude), encoding=encoding) if exclude else None

@@ -24,7 +24,7 @@ def split(*, syntax: Path, documents: Path) -> pa.Table:
     offsets, word = ranges(tokens.begin, tokens.begin + sizes)
     for row in np.flatnonzero(tokens.end - tokens.begin != sizes):  # wrapped, or with markup inside
         source, at = text_of[table["doc_id"][row].as_py()], tokens.begin[row]
-        for place, character in enumerate(words[row], np.searchsorted(word, row)):
+        for place, character in enumerate(words[row], int(np.searchsorted(word, row))):
             offsets[place] = max(source.find(character, at, tokens.end[row]), at)
             at = offsets[place] + 1
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)

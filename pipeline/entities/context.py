@@ -17,8 +17,8 @@ def first_pass_features(tokens: Tokens, spans: np.ndarray, is_name: np.ndarray) 
     own[members], place[members] = label[span] + 1, (members == first[span]) + 2 * (members == last[span])
     named, kin = np.append(False, is_name)[own], kin_of(tokens)
     for distance in range(-2, 3):
-        near = tokens.shift(distance).index
-        yield feature(f"first[{distance}]", own[near], place[near], where=own[near] > 0)
+        at = tokens.shift(distance).index
+        yield feature(f"first[{distance}]", own[at], place[at], where=own[at] > 0)
 
     own, uses = own[:-1], np.bincount(kin)[kin]
     for name, among in (("word", own > 0), ("in_longer", (own > 0) & (place[:-1] != 3))):

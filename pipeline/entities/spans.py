@@ -37,7 +37,7 @@ def mentions_of(
     first, last, label = spans.T
     columns = tokens.begin[first], tokens.end[last], label, confidences.astype(float).round(3).clip(0.001, 1)
     rows = zip(tokens.at(first).doc_id.to_list(), *(column.tolist() for column in columns), strict=True)
-    return [Named(doc_id, a, b, texts[doc_id][a:b], *labels[own], "", sure) for doc_id, a, b, own, sure in rows]
+    return [Named(doc_id, a, b, texts[doc_id][a:b], *labels[int(own)], "", sure) for doc_id, a, b, own, sure in rows]
 
 
 def are_outermost(spans: np.ndarray) -> np.ndarray:
