@@ -8,7 +8,6 @@ import luigi
 
 from pipeline.errors import SluiceError
 from pipeline.events.default.graph import WEIGHTS, folder_of
-from pipeline.events.default.rebuilding import nugget_trainings, other_trainings
 from pipeline.events.jobs import dataless_variant
 from pipeline.events.system import System
 from pipeline.runtime.stage import Stage
@@ -27,6 +26,8 @@ class TrainDefault(Command):
 
     @cached_property
     def stages(self) -> list[Stage]:
+        from pipeline.events.default.rebuilding import nugget_trainings, other_trainings
+
         if not self.corpora:
             raise SluiceError("TrainDefault needs --corpora.")
         arguments = self.system, Path(self.corpora).expanduser()

@@ -16,7 +16,6 @@ from pipeline.regression.history import append_night, read_history, slower_stage
 from pipeline.regression.judging import changed_recipes, judge
 from pipeline.regression.junit import format_junit
 from pipeline.regression.suite import Outcome, Suite
-from pipeline.regression.trend import format_trend
 from pipeline.regression.verdict import Check, Verdict, printable
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.files import PARTIAL, remove, write_text
@@ -115,6 +114,8 @@ class Night:
             verdict.checks.append(Check("baseline", failure))
 
     def _record(self, verdicts: list[Verdict]) -> None:
+        from pipeline.regression.trend import format_trend
+
         for leftover in list(self.folder.glob(f".*{PARTIAL}")):  # of a killed night
             remove(leftover)
         append_night(self.folder / HISTORY, verdicts)
