@@ -81,11 +81,15 @@ _INT32, _WEIGHTS = "Array(int32, 1, 'C', readonly=True)", "Array(float32, 2, 'C'
 def _add_up(indptr: np.ndarray, indices: np.ndarray, found: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """`found` has each column's row of `weights`, or -1."""
     sums = np.zeros((len(indptr) - 1, weights.shape[1]))
+    known = np.empty(len(indices), np.uint32)
     for row in range(len(sums)):
-        for column in indices[indptr[row] : indptr[row + 1]]:
-            if found[column] >= 0:
-                for label in range(weights.shape[1]):
-                    sums[row, label] += weights[found[column], label]
+        count = 0
+        for column in indices[indptr[row] : indptr[row + 1]]:  # with no branch, which would often be guessed wrong
+            known[count] = found[column]
+            count += found[column] >= 0
+        for at in known[:count]:
+            for label in range(weights.shape[1]):
+                sums[row, label] += weights[at, label]
     return sums
 
 
@@ -116,11 +120,12 @@ def _compress(size: int, rows: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray,
     columns, last_row, count, kept = np.empty_like(ids), np.empty(len(ids), np.int32), 0, 0
     slots = np.full(1024, -1, np.int32)  # open addressing; the ids are hashes already
     for row in range(size):
-        for feature in by_row[ends[row - 1] if row else 0 : ends[row]]:
-            if 4 * count > len(slots):
-                slots = np.full(4 * len(slots), -1, np.int32)
-                for column in range(count):
-                    slots[_slot(slots, columns, columns[column])] = column
+        own = by_row[ends[row - 1] if row else 0 : ends[row]]
+        while 4 * (count + len(own)) > len(slots):
+            slots = np.full(4 * len(slots), -1, np.int32)
+            for column in range(count):
+                slots[_slot(slots, columns, columns[column])] = column
+        for feature in own:
             slot = _slot(slots, columns, feature)
             if slots[slot] < 0:
                 slots[slot], columns[count], last_row[count] = count, feature, -1

@@ -32,7 +32,7 @@ class SpanChain(NamedTuple):
         crf = Crf(epochs=10, margin=MARGIN, miss_margin=MISS_MARGIN, seed=seed)
         crf.fit(features, labels, sentences, np.zeros_like(labels), sharing)
         usual = np.diff(features.indptr[sentences]).sum() / np.diff(sentences).sum()
-        weights, transitions = (np.float32(each / TEMPERATURE) for each in (crf.weights_, crf.transitions_[0]))
+        weights, transitions = ((each / TEMPERATURE).astype(np.float32) for each in (crf.weights_, crf.transitions_[0]))
         return cls(crf.columns_, weights, transitions, np.array(max(usual, 1)))
 
     def probabilities(self, features: sparse.csr_array, starts_sentence: np.ndarray, longest: int) -> np.ndarray:
@@ -52,15 +52,27 @@ def span_marginals(
 @njit("float32[:, :, ::1](float64[:, ::1], float64[:, ::1], int64[::1], int64)", cache=True)
 def _span_marginals(emissions: np.ndarray, steps: np.ndarray, bounds: np.ndarray, longest: int) -> np.ndarray:
     """Forward and backward, with each word's `emissions` scaled so that its forward sums come to 1."""
+    labels = emissions.shape[1]  # so few that loops are faster than products of arrays
     forward, backward = np.empty_like(emissions), np.ones_like(emissions)
-    found = np.zeros((len(emissions), longest, emissions.shape[1] // 2), np.float32)
+    found = np.zeros((len(emissions), longest, labels // 2), np.float32)
     for start, stop in zip(bounds[:-1], bounds[1:]):  # noqa: B905, RUF007 (numba has neither)
         for at in range(start, stop):
-            arriving = forward[at - 1] @ steps[:-1] if at > start else steps[-1]
-            emissions[at] /= arriving @ emissions[at]
-            forward[at] = arriving * emissions[at]
+            total = 0.0
+            for label in range(labels):
+                arriving = steps[-1, label] if at == start else 0.0
+                for before in range(labels if at > start else 0):
+                    arriving += forward[at - 1, before] * steps[before, label]
+                forward[at, label] = arriving
+                total += arriving * emissions[at, label]
+            for label in range(labels):
+                emissions[at, label] /= total
+                forward[at, label] *= emissions[at, label]
         for at in range(stop - 2, start - 1, -1):
-            backward[at] = steps[:-1] @ (emissions[at + 1] * backward[at + 1])
+            for label in range(labels):
+                leaving = 0.0
+                for after in range(labels):
+                    leaving += steps[label, after] * (emissions[at + 1, after] * backward[at + 1, after])
+                backward[at, label] = leaving
         for first in range(start, stop):
             for kind in range(found.shape[2]):
                 label, inside = 2 * kind + 1, 2 * kind + 2

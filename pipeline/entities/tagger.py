@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -66,10 +67,12 @@ class Tagger:
         return cls(labels, passes, settings)
 
     def tag(self, tokens: Tokens, features: FeatureMatrix, *, cut: float | None = None) -> Found:
-        matrices = [features]
-        for chains in self.passes[:-1]:
-            matrices = [features, _context(tokens, self._decode(tokens, chains, matrices, FIRST_CUT)[0], self.labels)]
-        return self._decode(tokens, self.passes[-1], matrices, cut or self.settings.get("cut", FIRST_CUT))
+        alone = np.hsplit(self._joined.scores(features), len(self.passes))
+        scores = alone[0]
+        for number, chains in enumerate(self.passes[:-1], 1):
+            context = _context(tokens, self._decode(tokens, chains, scores, FIRST_CUT)[0], self.labels)
+            scores = alone[number] + np.hsplit(self._joined.scores(context), len(self.passes))[number]
+        return self._decode(tokens, self.passes[-1], scores, cut or self.settings.get("cut", FIRST_CUT))
 
     def to_weights(self) -> Weights:
         chains = {f"{n}.{k}": chain for n, own in enumerate(self.passes) for k, chain in enumerate(own)}
@@ -85,17 +88,24 @@ class Tagger:
         passes = [[chain(f"{n}.{k}", c) for k, c in enumerate(own)] for n, own in enumerate(weights.facts["passes"])]
         return cls([tuple(label) for label in weights.facts["labels"]], passes, weights.facts["settings"])
 
+    @cached_property
+    def _joined(self) -> Weights:
+        """The weights of all chains side by side, so that the features are read once for all of them."""
+        return _side_by_side([chain.arrays for own in self.passes for chain in own])
+
     def _within(self, tokens: Tokens, features: FeatureMatrix, sentences: np.ndarray) -> np.ndarray:
         rows = ranges(*sentences.T)[0]
         spans, _ = self.tag(tokens.at(rows), features.take(rows), cut=FIRST_CUT)
         return np.column_stack([rows[spans[:, :2]], spans[:, 2]])
 
-    def _decode(self, tokens: Tokens, chains: Sequence[Weights], features: list[FeatureMatrix], cut: float) -> Found:
+    def _decode(self, tokens: Tokens, chains: Sequence[Weights], joined: np.ndarray, cut: float) -> Found:
+        """`joined` has the scores of the chains side by side."""
         starts, settings = tokens.starts_sentence, self.settings
+        parts = np.hsplit(joined, np.cumsum([chain.arrays["weights"].shape[1] for chain in chains], dtype=int))
         chances = np.zeros((len(tokens), settings["longest"] * bool(settings["margin"]), len(self.labels)), np.float32)
         best = [np.empty((0, 3), np.intp)]
-        for chain in chains if len(tokens) else ():
-            scores, steps, own = sum(map(chain.scores, features)), chain.arrays["steps"], chain.facts["labels"]
+        for chain, part in zip(chains, parts, strict=False) if len(tokens) else ():
+            scores, steps, own = np.ascontiguousarray(part), chain.arrays["steps"], chain.facts["labels"]
             if scale := settings["margin"] * TEMPERATURE:
                 chances[:, :, own] += span_marginals(scores / scale, steps[0] / scale, starts, settings["longest"])
             else:
@@ -132,6 +142,17 @@ def _fit_chain(
     crf = Crf(**{name: settings[name] for name in ("epochs", "margin", "miss_margin", "seed")})
     crf.fit(features.csr(), tags, sentences, np.zeros_like(tags), sharing)
     return Weights.of(features.ids[crf.columns_], crf.weights_, {"labels": own}, steps=crf.transitions_)
+
+
+def _side_by_side(chains: Sequence[Mapping[str, np.ndarray]]) -> Weights:
+    ids, rows = np.unique(np.concatenate([np.empty(0, np.uint64), *(c["ids"] for c in chains)]), return_inverse=True)
+    weights = np.zeros((len(ids), sum(chain["weights"].shape[1] for chain in chains)), np.float32)
+    row = column = 0
+    for chain in chains:
+        height, width = chain["weights"].shape
+        weights[rows[row : row + height], column : column + width] = chain["weights"]
+        row, column = row + height, column + width
+    return Weights({"ids": ids, "weights": weights}, {})
 
 
 def _context(tokens: Tokens, spans: np.ndarray, labels: Sequence[Label]) -> FeatureMatrix:
