@@ -1,11 +1,15 @@
 """The command line."""
 
+import atexit
+import gc
 import sys
 
 import typer
 
 from pipeline.errors import explain
 from sluice.commands import cache, corpora, entities, events, scoring, slots
+
+COLLECT_AFTER = 100_000  # new objects; at Python's 700, those of the libraries are searched for cycles many times over
 
 app = typer.Typer(
     help="Events from documents, scored as TAC KBP does.",
@@ -24,6 +28,8 @@ app.command()(cache.resources)
 
 
 def main() -> None:
+    gc.set_threshold(COLLECT_AFTER)
+    atexit.register(gc.freeze)  # spares a last search of them on the way out
     try:
         app()
     except Exception as error:

@@ -118,7 +118,8 @@ class Memory:
 
     def _likeness(self, words: Profiles, kind: int) -> np.ndarray:
         """Each view's best and mean agreement with the type's examples, and with those of them that are nearest."""
-        marked, is_example = self._of_type[kind]
+        rows = np.flatnonzero(self.type == kind)
+        marked, is_example = {view: own[rows].T for view, own in self.profiles.items()}, self.is_example[rows]
         alike = {view: _products(words[view], marked[view]) for view in marked if view in words}
         alike |= {view: alike[view].clip(max=1) for view in AFFINITY}
         near: Any = sum(part * alike[view] for view, part in AFFINITY.items())
@@ -139,11 +140,6 @@ class Memory:
         columns.append(np.full(len(near), np.log1p(is_example.sum())))
         columns.append(_products(words["stem"], marked["modifiers"]).max(axis=1, initial=0))
         return np.column_stack(columns)
-
-    @cached_property
-    def _of_type(self) -> list[tuple[Profiles, np.ndarray]]:
-        members = [np.flatnonzero(self.type == kind) for kind in range(self.size)]
-        return [(_transposed(taken(self.profiles, rows)), self.is_example[rows]) for rows in members]
 
     @cached_property
     def _distinct_examples(self) -> tuple[np.ndarray, Profiles]:
