@@ -41,13 +41,14 @@ class Relation:
 
     @cached_property
     def gap(self) -> np.ndarray:
-        """How many tokens lie between the arguments. It is negative where they overlap."""
-        return self.pairs.mention.first.index - self.pairs.antecedent.last.index - 1
+        """How many tokens lie between the arguments. It is negative where they overlap, or one covers no token."""
+        last, first = self.pairs.antecedent.last, self.pairs.mention.first
+        return np.where(last.exists & first.exists, first.index - last.index - 1, -1)
 
     @cached_property
     def between(self) -> Tokens:
         last = self.pairs.antecedent.last
-        return last.between(last.index + 1, last.index + 1 + np.minimum(self.gap, REACH) * last.exists)
+        return last.between(last.index + 1, last.index + 1 + np.minimum(self.gap, REACH))
 
     def count(self, tokens: Tokens, wanted: np.ndarray) -> np.ndarray:
         """For each claim, how many of its tokens are wanted."""

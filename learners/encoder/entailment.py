@@ -11,6 +11,7 @@ from learners.encoder import int8
 from learners.encoder.windows import Text, pieces_of
 
 ANSWERS = ("yes", "Yes", "no", "No")
+ANSWER_DEPTH = 0.75  # of the decoder. Its last layers hold little but the answer itself
 BATCH = 16
 MOST_PIECES = 256
 
@@ -22,7 +23,7 @@ class Entailment:
         self.model, self.tokenizer = model.eval().requires_grad_(False), tokenizer
         tokenizer.truncation_side = "left"  # the claim comes last
         for part in (model.get_encoder(), model.get_decoder()):
-            part.set_attn_implementation("eager")  # which alone gives its weights
+            part.set_attn_implementation("eager")  # which is as fast on texts this short
         pieces = [ids[0] for ids in tokenizer(list(ANSWERS), add_special_tokens=False)["input_ids"]]
         answers = nn.Linear(model.config.hidden_size, len(pieces), bias=False)
         answers.weight = nn.Parameter(model.get_output_embeddings().weight[pieces], requires_grad=False)
@@ -31,11 +32,11 @@ class Entailment:
                 int8.quantize(part)
                 for layer in part.modules():
                     if isinstance(layer, int8.Int8Linear):
-                        vars(layer)["weight"] = None  # T5 looks at its type
+                        layer.register_buffer("weight", None)  # T5 looks at its type
         model.set_output_embeddings(answers)
 
     def __call__(self, questions: Sequence[Text]) -> dict[str, np.ndarray]:
-        """Each named part of what the network made of the questions, with a row for each of them."""
+        """For each question the log-`odds` of yes, and `vectors`: the encoder's of each span, and the decoder's."""
         encoded = self.tokenizer(
             [question.string for question in questions],
             return_offsets_mapping=True,
@@ -58,23 +59,15 @@ class Entailment:
             **batch,
             decoder_input_ids=torch.full((len(pieces), 1), config.decoder_start_token_id, device=device),
             output_hidden_states=True,
-            output_attentions=True,
             use_cache=False,
         )
         starts, stops = torch.as_tensor(spans, device=device)[..., None].unbind(1)
         places = torch.arange(batch["input_ids"].shape[1], device=device)
         means = ((places >= starts) & (places < stops)) / (stops - starts)  # over the pieces of each span
         yes, no = (each.logsumexp(1) for each in output.logits[:, 0].chunk(2, dim=1))
-        found = {"odds": (yes - no)[:, None]}
-        for name, share in (("early", 1 / 2), ("middle", 3 / 4), ("late", 1)):
-            states = output.encoder_hidden_states, output.decoder_hidden_states
-            encoder, decoder = (each[round(share * (len(each) - 1))] for each in states)
-            found[f"{name}_spans"] = (means @ _normalised(encoder)).flatten(1)
-            found[f"{name}_answer"] = _normalised(decoder[:, 0])
-        looks = torch.cat([means[:, None] @ layer for layer in output.encoder_attentions], dim=1)
-        found["attention"] = (looks @ (means > 0).float().mT[:, None]).sqrt().flatten(1)
-        found["overlap"] = (looks.sqrt() @ looks.sqrt().mT).flatten(1)
-        return found
+        answer = output.decoder_hidden_states[round(ANSWER_DEPTH * (len(output.decoder_hidden_states) - 1))][:, 0]
+        vectors = (means @ _normalised(output.encoder_last_hidden_state)).flatten(1), _normalised(answer)
+        return {"odds": (yes - no)[:, None], "vectors": torch.cat(vectors, dim=1)}
 
 
 def _normalised(states: Tensor) -> Tensor:

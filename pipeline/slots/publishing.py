@@ -22,7 +22,7 @@ from pipeline.slots.inventory import SLOTS
 from pipeline.slots.system import SEEN
 from pipeline.slots.verdicts import Verdict, read_verdicts
 
-WORDING = Wording("rejected claim", "subject's others", "assessment")
+WORDING = Wording("rejected claim", "query", "assessment")
 ASSESSMENTS = {True: "correct", False: "wrong", None: "unassessed"}
 
 

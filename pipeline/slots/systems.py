@@ -19,7 +19,7 @@ RELAXED = SlotSystem(
 CONSERVATIVE = replace(RELAXED, name="conservative", settings={**RELAXED.settings, "only_conservative": True})
 LINEAR = SlotSystem(
     "linear",
-    (*CHAN_AND_ROTH, "claim_constructions", "claim_path", "claim_context", "claim_cues"),
+    (*CHAN_AND_ROTH, "claim_constructions", "claim_path", "claim_context", "claim_cues", "claim_frames"),
     "shared",
     {
         "cost": 0.015,
@@ -33,7 +33,7 @@ NEURAL = SlotSystem(
     "neural",
     LINEAR.families,
     "blended",
-    {**LINEAR.settings, "cut_offs": [[25, 0]]},
+    {**LINEAR.settings, "cut_offs": [[25, 0]], "variance": 0.002, "unseen_variance": 0.0002, "svm_weight": 2.5},
     {"encoder": "google/flan-t5-base", **running(ENCODING)},
 )
 _TWO_STAGES = (

@@ -13,9 +13,11 @@ units = shared.units
 
 
 def fit(examples: Examples, settings: Mapping[str, Any], seed: int) -> Weights:
-    dense, sparse = (method.fit(examples, settings, seed) for method in (entailing, shared))
-    return Weights(dense.arrays | sparse.arrays, dense.facts | sparse.facts)
+    dense = entailing.fit_layer(examples, units(examples), settings["variance"])
+    sparse = shared.fit(examples, settings, seed)
+    return Weights(dense.arrays | sparse.arrays, dense.facts | sparse.facts | {"svm_weight": settings["svm_weight"]})
 
 
 def leads(weights: Weights, examples: Examples) -> np.ndarray:
-    return entailing.leads(weights, examples) + 3 * shared.leads(weights, examples)
+    layer = entailing.layer_leads(weights, examples, units(examples))
+    return layer + weights.facts["svm_weight"] * shared.leads(weights, examples)

@@ -27,12 +27,13 @@ def read(*, layers: Mapping[str, Path], claims: Path, encoder: Path, int8: bool,
     if not (rows := [Claim(**row) for row in read_table(claims).to_pylist()]):
         return pa.table({})
     asked = list(questions(read_pairs(layers, claims, NEEDS), rows))
-    parts = _network(encoder, prepare(device, threads), int8)(asked)
+    parts = _network(encoder, encoder.stat().st_ctime_ns, prepare(device, threads), int8)(asked)
     return pa.table({name: packed(np.ascontiguousarray(vectors, np.float16)) for name, vectors in parts.items()})
 
 
 @lru_cache(maxsize=1)
-def _network(folder: Path, device: str, int8: bool) -> Entailment:
+def _network(folder: Path, version: int, device: str, int8: bool) -> Entailment:
+    """A process loads it once. `version` tells apart the networks that one folder has held."""
     from learners.encoder.entailment import Entailment
     from pipeline.slots.neural.fetching import load
 
