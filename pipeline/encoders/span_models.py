@@ -106,4 +106,4 @@ def load_members(folder: Path, encoder: Path, device: str) -> Sequence[Member]:
 def encoder_width(folder: Path) -> int:
     from transformers import AutoConfig
 
-    return AutoConfig.from_pretrained(folder).hidden_size
+    return AutoConfig.from_pretrained(folder, trust_remote_code=False).hidden_size

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.annotation.reading import read_tokens
-from pipeline.errors import FileError
 from pipeline.events.extraction import columns_for, fingerprint
-from pipeline.events.manifest import PROBE, write_manifest
+from pipeline.events.manifest import PROBE, refuse_other_features, write_manifest
 from pipeline.runtime.parquet import read_table, write_table
 
 
@@ -24,12 +23,7 @@ def assemble(out: Path, *, facts: Mapping[str, Any], parts: Mapping[str, Path], 
 
 def check_features(folder: Path, then: Mapping[str, str]) -> None:
     now = _fingerprints(folder, then)
-    if changed := sorted(family for family in then if now.get(family) != then[family]):
-        raise FileError(
-            folder,
-            f"was trained on other features: {', '.join(changed)} has changed since. "
-            "Train it again, or restore the family and give the new version a new name.",
-        )
+    refuse_other_features(folder, then, now)
 
 
 def _fingerprints(folder: Path, families: Iterable[str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What a model folder says of itself, read with no heavy library."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -60,3 +61,10 @@ def read_manifest(folder: Path, job: str = "events") -> dict[str, Any]:
         if not (folder / name).is_file() or file_digest(folder / name) != checksum:
             raise FileError(folder / name, DAMAGED)
     return manifest
+
+
+def refuse_other_features(folder: Path, then: Mapping[str, str], now: Mapping[str, str]) -> None:
+    """Fingerprints are keyed by their family, perhaps after what it serves."""
+    if changed := sorted({key.rpartition(" ")[2] for key in then if now.get(key) != then[key]}):
+        problem = f"was trained on other features: {', '.join(changed)} has changed since."
+        raise FileError(folder, f"{problem} Train it again, or restore the family and give the new version a new name.")

@@ -7,12 +7,11 @@ from pkgutil import resolve_name
 from typing import Any
 
 from pipeline.annotation.reading import read_tokens
-from pipeline.errors import FileError
 from pipeline.events.alignment import gold_in, rows_of
 from pipeline.events.confidence import load_calibration, save_calibration
 from pipeline.events.extraction import fingerprint
 from pipeline.events.extractor import Extractor
-from pipeline.events.manifest import CALIBRATION, PROBE, read_manifest, write_manifest
+from pipeline.events.manifest import CALIBRATION, PROBE, read_manifest, refuse_other_features, write_manifest
 from pipeline.events.system import System
 from pipeline.families import load_family
 from pipeline.runtime.parquet import read_table, write_table
@@ -50,12 +49,7 @@ def load_model(folder: Path, families: Mapping[str, list[str]] | None = None) ->
     manifest = read_manifest(folder)
     system = System.from_json(manifest["system"])
     then, now = manifest["fingerprints"], fingerprints(system, folder / PROBE)
-    if changed := sorted({key.partition(" ")[2] for key in then if now.get(key) != then[key]}):
-        raise FileError(
-            folder,
-            f"was trained on other features: {', '.join(changed)} has changed since. "
-            "Train it again, or restore the family and give the new version a new name.",
-        )
+    refuse_other_features(folder, then, now)
     parts = {name: folder / name for name in sorted({file.partition("/")[0] for file in manifest["files"]})}
     weights = {name: part for name, part in parts.items() if name not in (PROBE, CALIBRATION)}
     calibration = load_calibration(folder / CALIBRATION)

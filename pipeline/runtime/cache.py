@@ -56,7 +56,7 @@ class Cache:
             print(json.dumps(asdict(snapshot)))
             sys.exit()
         ledger, entry = Ledger(self.folder), Entry.of_this_process(task, snapshot)
-        if previous := ledger.previous(entry):
+        if not self._leases and (previous := ledger.previous(entry)):  # a command's later claims are no new run
             changes = snapshot.changes_since(previous.snapshot)
             if reasons := list(by_reason({name: changes[name] for name in changes if not self.has(stages[name])})):
                 self.progress.say(f"changed since the last run: {'; '.join(reasons[:3])}{'; ...' * bool(reasons[3:])}")

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.annotation.reading import read_tokens
-from pipeline.errors import FileError
 from pipeline.events.extraction import columns_for, fingerprint
-from pipeline.events.manifest import PROBE, write_manifest
+from pipeline.events.manifest import PROBE, refuse_other_features, write_manifest
 from pipeline.runtime.digests import digest
 from pipeline.runtime.parquet import read_table, write_table
 from pipeline.slots.claims import CLAIMS, Claim
@@ -39,9 +38,7 @@ def assemble(
 
 def check_features(folder: Path, manifest: Mapping[str, Any]) -> None:
     then, now = manifest["fingerprints"], _fingerprints(folder, SlotSystem.from_json(manifest["system"]))
-    if changed := sorted(name for name in then if now.get(name) != then[name]):
-        problem = f"was trained on other features: {', '.join(changed)} has changed since."
-        raise FileError(folder, f"{problem} Train it again, or restore the family and give the new version a new name.")
+    refuse_other_features(folder, then, now)
 
 
 def _fingerprints(folder: Path, system: SlotSystem) -> dict[str, str]:
