@@ -53,6 +53,18 @@ def words_of(tokens: Tokens, features: sparse.csr_array, vectors: np.ndarray | N
     return Words(*bounds, features, texts_of(tokens), None if vectors is None else torch.from_numpy(vectors))
 
 
+def member_data(
+    everything: Labelled, is_learned: np.ndarray, slices: np.ndarray, dev: Labelled | None, member: int
+) -> tuple[Labelled, Labelled | None]:
+    """What a member learns from, and what it stops on: `dev`, or else its own slice. The arrays are by document."""
+    held = (slices == member % max(slices.max() + 1, 1)) & (dev is None)
+    train, own = (
+        everything._replace(sections=everything.words.sections(np.flatnonzero(each)))
+        for each in (is_learned & ~held, held)
+    )
+    return train, own if held.any() else dev
+
+
 def train_members(
     out: Path,
     shape: Shape,

@@ -1,6 +1,7 @@
 """The train stage of the neural tagger."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,14 @@ from learners.encoder.span_ensemble import Ensemble
 from learners.encoder.span_network import Shape
 from learners.encoder.span_training import Labelled
 from pipeline.annotation.reading import read_tokens
-from pipeline.encoders.span_models import common_features, encoder_width, known_features, train_members, words_of
+from pipeline.encoders.span_models import (
+    common_features,
+    encoder_width,
+    known_features,
+    member_data,
+    train_members,
+    words_of,
+)
 from pipeline.encoders.vectors import COLUMN, stored_vectors
 from pipeline.entities.examples import Examples
 from pipeline.entities.spans import Label, are_nested, best_cut, longest_of, spans_of
@@ -48,14 +56,7 @@ def train(
     doc_ids = own.tokens.at(own.tokens.table.document_bounds[:-1]).doc_id.to_list()
     is_learned = ~np.isin(doc_ids, list(own.left_out))
     slices = slices_of(doc_ids, set(doc_ids) - own.left_out, {each.doc_id for each in own.gold}, seed)
-
-    def data(member: int) -> tuple[Labelled, Labelled | None]:
-        held = (slices == member % max(slices.max() + 1, 1)) & (stop_on is None)
-        first, second = (
-            everything._replace(sections=everything.words.sections(np.flatnonzero(each)))
-            for each in (is_learned & ~held, held)
-        )
-        return first, second if held.any() else stop_on
+    data = partial(member_data, everything, is_learned, slices, stop_on)
 
     longest, nested, trials = longest_of(own.spans, 0.995, LONGEST), are_nested(own.spans), []
     shape = Shape(encoder_width(encoder), settings["width"], len(own.labels), longest, 0, len(ids), 0, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, groupby
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,14 @@ from learners.encoder.span_network import Shape
 from learners.encoder.span_training import Labelled
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.tables import documents_in
-from pipeline.encoders.span_models import common_features, encoder_width, known_features, train_members, words_of
+from pipeline.encoders.span_models import (
+    common_features,
+    encoder_width,
+    known_features,
+    member_data,
+    train_members,
+    words_of,
+)
 from pipeline.encoders.vectors import COLUMN, TEXT_COLUMNS, stored_vectors
 from pipeline.errors import SluiceError
 from pipeline.events.alignment import Found, gold_in, rows_of
@@ -103,14 +110,7 @@ def train(
         if not judged.gold:
             raise SluiceError("No nugget of --dev covers a word of its text, so it cannot tell when to stop.")
         stop_on = judged.labelled(coding)
-
-    def data(member: int) -> tuple[Labelled, Labelled | None]:
-        held = (slices == member % max(slices.max() + 1, 1)) & (stop_on is None)
-        learned = ~held & ~np.isin(own.doc_ids, list(own.left_out))
-        first, second = (
-            everything._replace(sections=everything.words.sections(np.flatnonzero(each))) for each in (learned, held)
-        )
-        return first, second if held.any() else stop_on
+    data = partial(member_data, everything, ~np.isin(own.doc_ids, list(own.left_out)), slices, stop_on)
 
     lengths = everything.spans.last - everything.spans.first + 1
     shape = Shape(
