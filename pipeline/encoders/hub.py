@@ -1,5 +1,6 @@
 """Loading a Hugging Face model by name or from a folder. None of its code is run, and only safetensors are read."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,9 +8,59 @@ from typing import Any
 
 from pipeline.errors import SluiceError
 
+ENCODER_ADVICE = "Check its name and the connection, or name a folder with config.json, tokenizer.json and safetensors."
+TRANSLATOR_ADVICE = "Check the connection, name another model or its folder with --translator, or give --translations."
+ANSWERER_ADVICE = (
+    "Slots need one with a decoder that answers questions, such as google/flan-t5-base. Check the connection too."
+)
+
+
+def load_pretrained(source: Path | str, depth: int | None = None) -> tuple[Any, Any]:
+    """An encoder of at most `depth` layers, and its tokenizer."""
+    from transformers import AutoModel
+
+    with _loading("encoder", source, ENCODER_ADVICE):
+        config, tokenizer = _config_and_tokenizer(source)
+        if config.is_encoder_decoder:
+            raise ValueError("it has a decoder too")
+        config.num_hidden_layers = min(depth or config.num_hidden_layers, config.num_hidden_layers)
+        if getattr(config, "layer_types", None):
+            config.layer_types = config.layer_types[: config.num_hidden_layers]
+        model = _model_of(AutoModel, source, config)
+        if not tokenizer.is_fast or len(tokenizer) <= len(tokenizer.all_special_tokens):
+            raise ValueError("it has no tokenizer that gives offsets")
+        if tokenizer.vocab_size > model.get_input_embeddings().num_embeddings:
+            raise ValueError("its tokenizer has more pieces than it has vectors")
+    return model, tokenizer
+
+
+def load_translator(source: Path | str) -> tuple[Any, Any]:
+    with _loading("translator", source, TRANSLATOR_ADVICE):
+        return _with_decoder(source)
+
+
+def load_answerer(source: Path | str) -> tuple[Any, Any]:
+    """The network that slot validation asks whether a claim is true."""
+    with _loading("encoder", source, ANSWERER_ADVICE):
+        model, tokenizer = _with_decoder(source)
+        if not tokenizer.is_fast:
+            raise ValueError("it has no tokenizer that gives offsets")
+    return model, tokenizer
+
+
+def _with_decoder(source: Path | str) -> tuple[Any, Any]:
+    """The model and its tokenizer. Where a model has only a pickle, transformers takes the hub's safe conversion."""
+    from transformers import AutoModelForSeq2SeqLM
+
+    warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")  # which no translation calls
+    config, tokenizer = _config_and_tokenizer(source)
+    if hasattr(tokenizer, "src_lang"):
+        raise ValueError("it needs language codes. Choose a model that translates only into English")
+    return _model_of(AutoModelForSeq2SeqLM, source, config), tokenizer
+
 
 @contextmanager
-def loading(what: str, source: Path | str, advice: str) -> Iterator[None]:
+def _loading(what: str, source: Path | str, advice: str) -> Iterator[None]:
     """Any failure within becomes one message that names the model."""
     from transformers import logging
 
@@ -22,7 +73,7 @@ def loading(what: str, source: Path | str, advice: str) -> Iterator[None]:
         raise SluiceError(f'The {what} "{source}" could not be loaded: {cause}.\n{advice}') from None
 
 
-def config_and_tokenizer(source: Path | str) -> tuple[Any, Any]:
+def _config_and_tokenizer(source: Path | str) -> tuple[Any, Any]:
     from transformers import AutoConfig, AutoTokenizer
 
     config = AutoConfig.from_pretrained(source, trust_remote_code=False)
@@ -33,7 +84,7 @@ def config_and_tokenizer(source: Path | str) -> tuple[Any, Any]:
     return config, AutoTokenizer.from_pretrained(source, trust_remote_code=False)
 
 
-def model_of(kind: Any, source: Path | str, config: Any) -> Any:
+def _model_of(kind: Any, source: Path | str, config: Any) -> Any:
     """`kind` is one of transformers' Auto classes. Only a pooler, which is never used, may lack its weights."""
     import torch
 

@@ -1,12 +1,13 @@
 """Encoders from files, onto the device that is to run them."""
 
-from functools import lru_cache
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from learners.encoder.pretrained import Encoder
-from pipeline.encoders.fetching import load_pretrained
+from pipeline.encoders.hub import load_pretrained
 from pipeline.errors import SluiceError
 
 
@@ -18,12 +19,15 @@ def prepare(device: str, threads: int) -> str:
     return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
 
 
+def prepare_for_model(settings: Mapping[str, Any]) -> str:
+    """The same for a stored model. One that was trained on a GPU runs wherever it is taken."""
+    return prepare("cpu" if settings["device"] == "cpu" else "auto", settings["threads"])
+
+
 def load_encoder(folder: Path) -> Encoder:
     """From what the encoder stage wrote."""
     return Encoder(*load_pretrained(folder))
 
 
-@lru_cache(maxsize=1)
 def frozen_encoder(folder: Path, device: str, int8: bool) -> Encoder:
-    """Loaded once in a process, so the folder's name must say what it holds."""
     return load_encoder(folder).to(device).frozen(in_int8=int8)

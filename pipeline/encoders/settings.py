@@ -23,6 +23,10 @@ def default_encoder(*languages: str) -> str:
     return ENGLISH if set(languages) == {"en"} else MULTILINGUAL
 
 
+def has_extra() -> bool:
+    return all(map(find_spec, ("torch", "transformers")))
+
+
 def require_extra(what: str) -> None:
-    if not all(map(find_spec, ("torch", "transformers"))):
+    if not has_extra():
         raise SluiceError(f'{what} needs the extra "neural". In Sluice\'s folder, run: pip install ".[neural]"')

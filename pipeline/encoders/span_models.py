@@ -17,13 +17,14 @@ from scipy import sparse
 
 from features import Tokens
 from features.matrix import FeatureMatrix
+from learners.encoder.pretrained import Encoder
 from learners.encoder.span_data import Words
 from learners.encoder.span_ensemble import Member
 from learners.encoder.span_network import Shape, SpanNetwork
 from learners.encoder.span_training import Labelled, SpanTask, fit_chain, steps_of
 from learners.encoder.training import Trainer
 from learners.span_chain import SpanChain
-from pipeline.encoders.loading import load_encoder, prepare
+from pipeline.encoders.loading import frozen_encoder, load_encoder, prepare, prepare_for_model
 from pipeline.encoders.tensors import load_checkpoint, save_tensors
 from pipeline.encoders.vectors import texts_of
 
@@ -97,13 +98,19 @@ def train_members(
         yield Member(network, chain), held_out, scores
 
 
-def settings_of(folder: Path) -> dict[str, Any]:
+def _settings_of(folder: Path) -> dict[str, Any]:
     return json.loads((folder / NETWORK).read_bytes())["settings"]
 
 
-def load_members(folder: Path, encoder: Path, device: str) -> Sequence[Member]:
-    shape, settings = Shape(**json.loads((folder / NETWORK).read_bytes())["shape"]), settings_of(folder)
-    members = []
+def encoder_for(folder: Path, encoder: Path) -> Encoder:
+    """The frozen one whose vectors the networks of `folder` read."""
+    settings = _settings_of(folder)
+    return frozen_encoder(encoder, prepare_for_model(settings), settings["int8"])
+
+
+def load_members(folder: Path, encoder: Path) -> Sequence[Member]:
+    shape, settings = Shape(**json.loads((folder / NETWORK).read_bytes())["shape"]), _settings_of(folder)
+    device, members = prepare_for_model(settings), []
     for number in range(settings["members"]):
         network = SpanNetwork(shape, load_encoder(encoder) if settings["tuned"] else None)
         network.load_state_dict(load_file(folder / f"{number}.safetensors"))

@@ -13,13 +13,17 @@ RUNNING = ("int8", "device", "threads")
 
 
 def encoder(settings: Mapping[str, Any]) -> Stage:
+    return pretrained("encoder", settings["encoder"], "fetch_encoder", depth=settings["depth"])
+
+
+def pretrained(kind: str, name: str, fetcher: str, **settings: int) -> Stage:
     """One that is named is kept with the resources. A folder counts by its content."""
-    name, function = settings["encoder"], "pipeline.encoders.fetching:fetch"
+    function = f"pipeline.encoders.fetching:{fetcher}"
     if (folder := Path(name).expanduser()).is_dir():
-        return Stage("encoder", folder.name, function, {"source": _files(folder)}, {"depth": settings["depth"]})
+        return Stage(kind, folder.name, function, {"source": _files(folder)}, settings)
     if folder.exists() or folder.is_absolute() or name.startswith("."):
-        raise FileError(folder, "is not a folder. Give an encoder's folder, or its name on Hugging Face.")
-    return Stage("encoders", name, function, {}, {"source": name, "depth": settings["depth"]}, derived_resource=True)
+        raise FileError(folder, f"is not a folder. Give the {kind}'s folder, or its name on Hugging Face.")
+    return Stage(f"{kind}s", name, function, {}, {"source": name, **settings}, derived_resource=True)
 
 
 def encoding(syntax: Stage, settings: Mapping[str, Any]) -> Stage:

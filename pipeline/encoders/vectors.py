@@ -1,60 +1,41 @@
 """Tokens as an encoder reads them, and the encode stage, which keeps their vectors as a layer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+import torch
 
 from features import Tokens
+from learners.encoder.pretrained import Encoder
 from learners.encoder.windows import Text, windows
 from pipeline.annotation.reading import read_tokens
+from pipeline.encoders.layer import COLUMN, packed
+from pipeline.encoders.loading import frozen_encoder, prepare
 
-if TYPE_CHECKING:
-    from learners.encoder.pretrained import Encoder
-
-COLUMN = "encoding"
 TEXT_COLUMNS = ("word",)
 PART_WORDS = 5_000  # of a long document that are read at once, which bounds the memory
 PART_MARGIN = 32
 
+_loaded_once = lru_cache(maxsize=1)(frozen_encoder)  # a stage's folder is named after what it holds
+
 
 def encode(*, syntax: Path, encoder: Path, int8: bool, device: str, threads: int) -> pa.Table:
-    from pipeline.encoders.loading import frozen_encoder, prepare
-
     tokens = read_tokens({"syntax": syntax}, TEXT_COLUMNS)
-    return pa.table({COLUMN: packed(vectors_of(tokens, frozen_encoder(encoder, prepare(device, threads), int8)))})
-
-
-def packed(vectors: np.ndarray) -> pa.Array:
-    kind = pa.binary(vectors.shape[1] * vectors.itemsize)
-    return pa.Array.from_buffers(kind, len(vectors), [None, pa.py_buffer(vectors)])
+    return pa.table({COLUMN: packed(vectors_of(tokens, _loaded_once(encoder, prepare(device, threads), int8)))})
 
 
 def vectors_of(tokens: Tokens, encoder: Encoder) -> np.ndarray:
     """Each document is read alone, so that its vectors do not depend on its shard."""
-    import torch
-
     vectors, text = np.empty((len(tokens), encoder.width), np.float16), texts_of(tokens)
     with torch.inference_mode():
         for start, stop in pairwise(tokens.table.document_bounds.tolist()):
             for begin, first, last, end in start + np.array(windows(stop - start, PART_WORDS, PART_MARGIN)):
                 vectors[first:last] = encoder([text(begin, end)])[0][first - begin : last - begin].half().cpu().numpy()
     return vectors
-
-
-def stored_vectors(tokens: Tokens) -> np.ndarray | None:
-    """Those of the layer, if it was read."""
-    if COLUMN not in tokens.table.arrow.column_names:
-        return None
-    column = tokens.table.arrow[COLUMN]
-    size = column.type.byte_width
-    parts = [np.frombuffer(c.buffers()[1], np.float16, len(c) * size // 2, c.offset * size) for c in column.chunks if c]
-    return np.concatenate([np.empty(0, np.float16), *parts]).reshape(-1, size // 2)
 
 
 def texts_of(tokens: Tokens) -> Callable[[int, int], Text]:

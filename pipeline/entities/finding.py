@@ -12,7 +12,7 @@ from features import Tokens
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.document import Document
 from pipeline.corpus.tables import documents_in
-from pipeline.encoders.vectors import COLUMN
+from pipeline.encoders.layer import COLUMN
 from pipeline.entities.examples import COLUMNS
 from pipeline.entities.forums import authors
 from pipeline.entities.kb.layer import opened

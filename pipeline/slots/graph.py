@@ -1,7 +1,6 @@
 """The graph of the slot systems, declared once: features and reading -> train -> judge -> score."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -26,9 +25,7 @@ def matrix(corpus: Stage, system: SlotSystem) -> Stage:
 
 
 def encoder(system: SlotSystem) -> Stage:
-    stage = encoders.encoder({**system.network, "depth": None})
-    settings = {name: value for name, value in stage.settings.items() if name != "depth"}
-    return replace(stage, function="pipeline.slots.neural.fetching:fetch", settings=settings)
+    return encoders.pretrained("encoder", system.network["encoder"], "fetch_answerer")
 
 
 def encoders_of(systems: Sequence[SlotSystem]) -> list[Stage]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from features import Tokens
 from pipeline.annotation.reading import read_tokens
 from pipeline.annotation.spans import covering
-from pipeline.encoders.vectors import COLUMN, stored_vectors
+from pipeline.encoders.layer import COLUMN, stored_vectors
 from pipeline.runtime.parquet import read_table
 from pipeline.translation.affinity import AFFINITIES, COLUMNS, TRIGGER_CLASSES, Words
 

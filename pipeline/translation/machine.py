@@ -16,12 +16,12 @@ import torch
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.markup import is_markup
 from pipeline.corpus.tables import documents_in
+from pipeline.encoders.hub import load_translator
 from pipeline.encoders.loading import prepare
 from pipeline.encoders.vectors import TEXT_COLUMNS, texts_of
 from pipeline.errors import SluiceError
 from pipeline.languages import LANGUAGES
 from pipeline.runtime.parquet import read_table
-from pipeline.translation.fetching import load
 from pipeline.translation.segments import Segment, segment_table
 
 MAX_PIECES = 128  # a longer sentence is translated in parts
@@ -97,5 +97,5 @@ class Translator:
 
 @lru_cache(maxsize=1)
 def _load_once(folder: Path, language: str, device: str) -> Translator:
-    model, tokenizer = load(folder)
+    model, tokenizer = load_translator(folder)
     return Translator(model.to(device), tokenizer, language)

@@ -1,9 +1,9 @@
 """How the user asks for a translation, and whether one is needed."""
 
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
+from pipeline.encoders.settings import has_extra
 from pipeline.errors import FileError, SluiceError, unknown
 from pipeline.languages import spelled
 
@@ -40,7 +40,3 @@ class Translation:
 
     def chosen_projection(self) -> str:
         return (self.projection or ("alignment" if has_extra() else "anchors")).lower()
-
-
-def has_extra() -> bool:
-    return all(map(find_spec, ("torch", "transformers")))

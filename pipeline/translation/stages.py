@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from pipeline.annotation.layers import language_of, layer
 from pipeline.corpus.folders import files_under, is_source
 from pipeline.encoders import stages as encoders
 from pipeline.encoders.settings import ENCODING, MULTILINGUAL, require_extra
-from pipeline.errors import FileError
 from pipeline.languages import LANGUAGES
 from pipeline.runtime.stage import Files, Shards, Stage
 from pipeline.translation.options import TRANSLATORS, Translation
@@ -56,13 +54,9 @@ class Translated:
         source, label = self.source, self.source.label
         if folder := self.options.translations:
             files = Files(folder, list(filter(is_source, files_under(folder))) if folder.is_dir() else [folder])
-            function, encoding = (
-                "pipeline.translation.given:read_translations",
-                source.settings.get("encoding", "utf-8"),
-            )
-            return Stage(
-                "translate", label, function, {"source": source, "translations": files}, {"encoding": encoding}
-            )
+            settings = {"encoding": source.settings.get("encoding", "utf-8")}
+            function = "pipeline.translation.given:read_translations"
+            return Stage("translate", label, function, {"source": source, "translations": files}, settings)
         text = {"documents": Shards(source, "documents"), "syntax": Shards(layer(source, "syntax"))}
         return Stage(
             "translate",
@@ -86,16 +80,9 @@ class Translated:
 
     @cached_property
     def _translator(self) -> Stage:
-        """One that is named is kept with the resources. A folder counts by its content."""
-        language, function = language_of(self.source), "pipeline.translation.fetching:fetch"
+        language = language_of(self.source)
         require_extra(f"Without --translations, translating {LANGUAGES[language]} for an English system")
-        name = self.options.translator or TRANSLATORS[language]
-        if (folder := Path(name).expanduser()).is_dir():
-            files = Files(folder, sorted(path for path in folder.iterdir() if path.is_file()))
-            return Stage("translator", folder.name, function, {"source": files})
-        if folder.exists() or folder.is_absolute() or name.startswith("."):
-            raise FileError(folder, "is not a folder. Give a translator's folder, or its name on Hugging Face.")
-        return Stage("translators", name, function, {}, {"source": name}, derived_resource=True)
+        return encoders.pretrained("translator", self.options.translator or TRANSLATORS[language], "fetch_translator")
 
     @property
     def _aligns(self) -> bool:

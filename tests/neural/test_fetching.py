@@ -8,7 +8,7 @@ from safetensors.torch import load_file, save_file
 
 from learners.encoder.windows import Text
 from pipeline.encoders import stages
-from pipeline.encoders.fetching import fetch
+from pipeline.encoders.fetching import fetch_encoder
 from pipeline.encoders.loading import load_encoder, prepare
 from pipeline.errors import SluiceError
 
@@ -62,7 +62,7 @@ def with_own_code(folder):
 def test_a_bad_folder_is_named_with_its_cause(folder, tmp_path, spoil, cause):
     spoil(folder)
     with pytest.raises(SluiceError, match=f'"{re.escape(str(folder))}" could not be loaded: .*{cause}'):
-        fetch(tmp_path / "out", source=folder, depth=1)
+        fetch_encoder(tmp_path / "out", source=folder, depth=1)
     assert not (folder / "ran").exists()
 
 
@@ -72,25 +72,25 @@ def test_a_tokenizer_of_another_model_is_refused(folder, tmp_path):
     (tmp_path / WEIGHTS).replace(folder / WEIGHTS)
     configure(folder, vocab_size=100)
     with pytest.raises(SluiceError, match="its tokenizer has more pieces"):
-        fetch(tmp_path / "out", source=folder, depth=1)
+        fetch_encoder(tmp_path / "out", source=folder, depth=1)
 
 
 def test_a_name_that_cannot_be_fetched_is_named(tmp_path):
     with pytest.raises(SluiceError, match='"nobody/nothing" could not be loaded'):
-        fetch(tmp_path, source="nobody/nothing", depth=1)
+        fetch_encoder(tmp_path, source="nobody/nothing", depth=1)
     with pytest.raises(SluiceError, match="gone: is not a folder"):
         stages.encoder({"encoder": str(tmp_path / "gone"), "depth": 1})
 
 
 def test_a_config_cannot_choose_a_kernel_from_the_hub(folder, tmp_path):
     configure(folder, attn_implementation="nobody/kernel")
-    fetch(tmp_path / "out", source=folder, depth=1)
+    fetch_encoder(tmp_path / "out", source=folder, depth=1)
     assert {load_encoder(each).model.config._attn_implementation for each in (folder, tmp_path / "out")} == {"sdpa"}
 
 
 def test_fetching_keeps_the_first_layers_and_always_gives_the_same_bytes(encoder, tmp_path, contents):
     for name in "ab":
-        fetch(tmp_path / name, source=encoder, depth=1)
+        fetch_encoder(tmp_path / name, source=encoder, depth=1)
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
     assert len(load_encoder(tmp_path / "a").model.encoder.layer) == 1
 
@@ -101,7 +101,7 @@ def test_an_encoder_that_lists_its_layers_is_cut_too(folder, tmp_path):
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
     ids = {f"{name}_token_id": 1 for name in ("pad", "bos", "eos", "cls", "sep")}
     ModernBertModel(ModernBertConfig(vocab_size=500, **sizes, **ids)).save_pretrained(folder)
-    fetch(tmp_path / "out", source=folder, depth=2)
+    fetch_encoder(tmp_path / "out", source=folder, depth=2)
     assert load_encoder(tmp_path / "out")([Text(" raid", [1], [5])])[0].shape == (1, 16)
 
 

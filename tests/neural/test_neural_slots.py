@@ -6,13 +6,13 @@ import pytest
 
 from learners.encoder.entailment import Entailment
 from learners.encoder.windows import Text
+from pipeline.encoders.hub import load_answerer
 from pipeline.errors import SluiceError
 from pipeline.runtime.cache import Cache
 from pipeline.slots import graph, jobs
 from pipeline.slots.claims import read_claims
 from pipeline.slots.corpora import in_notation
 from pipeline.slots.inventory import SLOTS
-from pipeline.slots.neural.fetching import load
 from pipeline.slots.systems import slot_system
 from pipeline.slots.verdicts import read_verdicts
 
@@ -41,7 +41,7 @@ def corpus(folder, text):
 
 
 def test_a_question_reads_the_same_in_any_batch_and_at_any_length(answerer):
-    network = Entailment(*load(answerer), in_int8=False)
+    network = Entailment(*load_answerer(answerer), in_int8=False)
     asked = [Text("a </s> b " * size, np.arange(5), np.arange(5) + 1) for size in (300, 1, 4)]
     together, alone = network(asked), network(asked[1:2])
     for name, vectors in together.items():
@@ -72,4 +72,4 @@ def test_a_model_judges_slots_that_it_never_saw_and_needs_only_its_folder(answer
 
 def test_an_encoder_that_cannot_answer_is_refused(encoder):
     with pytest.raises(SluiceError, match="need one with a decoder"):
-        load(encoder)
+        load_answerer(encoder)

@@ -186,7 +186,7 @@ def test_an_interrupted_stage_resumes_to_the_same_bytes(
 def test_a_tuned_encoder_is_stored_and_extracts(corpus, encoder, tmp_path, set_network):
     set_network(tuned=True)
     model = sluice.train(corpus, model=tmp_path / "model", system="neural", encoder=encoder, workers=1)
-    [(network, _)] = span_models.load_members(model / "network", model / "encoder", "cpu")
+    [(network, _)] = span_models.load_members(model / "network", model / "encoder")
     tuned, first = (
         each.model.embeddings.LayerNorm.bias for each in (network.encoder, span_models.load_encoder(encoder))
     )

@@ -1,3 +1,7 @@
+from pipeline.events.jobs import dataless_variant
+from pipeline.events.model_graph import fitted
+from pipeline.runtime.stage import Stage, in_order
+
 SCRIPT = """
 import sys
 from importlib.machinery import PathFinder
@@ -25,3 +29,8 @@ def test_the_other_systems_and_the_scorer_need_no_extra(tmp_path, write_corpus, 
 def test_spacy_does_not_import_torch(tmp_path, run):
     script = "import sys; from pipeline.annotation.spacy_models import import_spacy; import_spacy().blank('es')('a')"
     assert run("python", "-c", f"{script}; print('torch' in sys.modules)", cwd=tmp_path).stdout == "False\n"
+
+
+def test_installing_the_extra_does_not_fit_the_default_extractor_again():
+    stages = [node for node in in_order(fitted(dataless_variant(None, None))) if isinstance(node, Stage)]
+    assert not [stage for stage in stages if {"torch", "transformers"} & stage.recipe["libraries"].keys()]

@@ -5,11 +5,11 @@ from io import BytesIO
 import pytest
 
 from pipeline.corpora import in_notation
+from pipeline.encoders.hub import load_translator
 from pipeline.errors import SluiceError
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.parquet import read_table
 from pipeline.translation import machine
-from pipeline.translation.fetching import load
 from pipeline.translation.options import Translation
 from pipeline.translation.stages import ALIGNER, Translated
 
@@ -47,7 +47,7 @@ def marian(tmp_path_factory):
 
 
 def test_no_word_is_lost_and_batches_go_by_length(marian, monkeypatch):
-    translator, batches = machine.Translator(*load(marian), "es"), []
+    translator, batches = machine.Translator(*load_translator(marian), "es"), []
 
     def echo(inputs):
         batches.append(list(map(len, inputs)))
@@ -65,16 +65,16 @@ def test_no_word_is_lost_and_batches_go_by_length(marian, monkeypatch):
 
 def test_a_model_that_cannot_spell_the_text_is_refused(marian):
     with pytest.raises(SluiceError, match="lacks most letters of this Chinese text"):
-        machine.Translator(*load(marian), "zh")(["叛军袭击了港口。"])
+        machine.Translator(*load_translator(marian), "zh")(["叛军袭击了港口。"])
 
 
 def test_a_pickle_is_not_loaded(marian, tmp_path):
     import torch
 
     copy = shutil.copytree(marian, tmp_path / "pickled", ignore=shutil.ignore_patterns("*.safetensors"))
-    torch.save(load(marian)[0].state_dict(), copy / "pytorch_model.bin")
+    torch.save(load_translator(marian)[0].state_dict(), copy / "pytorch_model.bin")
     with pytest.raises(SluiceError, match=r"could not be loaded: .*safetensors"):
-        load(copy)
+        load_translator(copy)
 
 
 def test_sentences_are_translated_within_their_markup_and_aligned(marian, encoder, tmp_path, monkeypatch, caplog):

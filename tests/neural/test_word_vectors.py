@@ -9,7 +9,7 @@ from features import Tokens
 from learners.encoder import int8
 from learners.encoder.pretrained import Encoder, mean_of_ranges
 from learners.encoder.windows import Text, pieces_of, windows
-from pipeline.encoders import vectors as layer
+from pipeline.encoders import vectors as encoding
 from pipeline.encoders.loading import load_encoder
 from pipeline.runtime.parquet import labels_of
 
@@ -95,8 +95,8 @@ def test_a_long_document_is_read_in_parts_with_no_word_out_of_place(reader, monk
     text, echo.width = text_of(words), reader.model.config.vocab_size
     columns = {"doc_id": labels_of(np.arange(len(words)) // 300, ["long", "short"]), "begin": text.begins}
     tokens = Tokens.of(pa.table(columns | {"end": text.ends, "word": pa.array(words).dictionary_encode()}))
-    monkeypatch.setattr(layer, "PART_WORDS", 100)
-    assert np.array_equal(layer.vectors_of(tokens, echo), echo([text])[0].half().numpy())
+    monkeypatch.setattr(encoding, "PART_WORDS", 100)
+    assert np.array_equal(encoding.vectors_of(tokens, echo), echo([text])[0].half().numpy())
 
 
 def test_padding_changes_no_vector(reader):

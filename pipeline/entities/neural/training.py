@@ -13,6 +13,7 @@ from learners.encoder.span_ensemble import Ensemble
 from learners.encoder.span_network import Shape
 from learners.encoder.span_training import Labelled
 from pipeline.annotation.reading import read_tokens
+from pipeline.encoders.layer import COLUMN, stored_vectors
 from pipeline.encoders.span_models import (
     common_features,
     encoder_width,
@@ -21,7 +22,6 @@ from pipeline.encoders.span_models import (
     train_members,
     words_of,
 )
-from pipeline.encoders.vectors import COLUMN, stored_vectors
 from pipeline.entities.examples import Examples
 from pipeline.entities.spans import Label, are_nested, best_cut, longest_of, spans_of
 from pipeline.events.extraction import read_matrix

@@ -6,18 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from features import Tokens
 from features.matrix import FeatureMatrix
-from pipeline.encoders.vectors import COLUMN, packed, stored_vectors, vectors_of
+from learners.encoder.pretrained import Encoder
+from pipeline.encoders.layer import COLUMN, packed, stored_vectors
+from pipeline.encoders.loading import frozen_encoder, prepare_for_model
+from pipeline.encoders.vectors import vectors_of
 from pipeline.events.alignment import Found
 from pipeline.events.confidence import Curve
 from pipeline.events.extractor import Extractor
 from pipeline.events.system import DECISIONS
-
-if TYPE_CHECKING:
-    from learners.encoder.pretrained import Encoder
 
 
 @dataclass(frozen=True)
@@ -37,11 +36,8 @@ class EncodedExtractor(Extractor):
 
     @cached_property
     def encoder(self) -> Encoder:
-        from pipeline.encoders.loading import load_encoder, prepare
-
-        running: dict[str, Any] = self.weights["nuggets"].facts["running"]
-        device = prepare("cpu" if running["device"] == "cpu" else "auto", running["threads"])
-        return load_encoder(self.encoder_folder).to(device).frozen(in_int8=running["int8"])
+        running = self.weights["nuggets"].facts["running"]
+        return frozen_encoder(self.encoder_folder, prepare_for_model(running), running["int8"])
 
     def find_events(
         self,

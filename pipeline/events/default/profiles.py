@@ -9,7 +9,7 @@ from scipy import sparse
 from features import Column, Tokens
 from features.content import AUXILIARIES
 from features.vectors import matrix
-from pipeline.encoders.vectors import stored_vectors
+from pipeline.encoders.layer import stored_vectors
 from pipeline.events.dataless.spaces import embed, unit
 
 Profiles = dict[str, Any]

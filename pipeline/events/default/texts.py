@@ -13,7 +13,7 @@ from features import Tokens
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.document import Document, Mention
 from pipeline.corpus.ontology import type_key
-from pipeline.encoders.vectors import COLUMN
+from pipeline.encoders.layer import COLUMN
 from pipeline.events.alignment import Found, gold_in
 from pipeline.events.default.marking import Background, Marking
 from pipeline.events.system import METHOD_NEEDS

@@ -11,7 +11,7 @@ from features import Tokens
 from features.vectors import matrix
 from learners.calibration import Calibration
 from learners.small_network import SmallNetwork, log_odds
-from pipeline.encoders.vectors import stored_vectors
+from pipeline.encoders.layer import stored_vectors
 from pipeline.events.default import shipped
 from pipeline.events.default.detector import Detector
 from pipeline.events.default.episodes import Episode, episodes

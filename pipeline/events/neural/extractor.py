@@ -18,9 +18,9 @@ from learners.encoder.pretrained import Encoder
 from learners.encoder.span_data import NONE
 from learners.encoder.span_ensemble import Ensemble, Pass
 from learners.latent_tree import likeliest_clusters
-from pipeline.encoders.loading import load_encoder, prepare
-from pipeline.encoders.span_models import known_features, load_members, settings_of, words_of
-from pipeline.encoders.vectors import COLUMN, TEXT_COLUMNS, stored_vectors, vectors_of
+from pipeline.encoders.layer import COLUMN, stored_vectors
+from pipeline.encoders.span_models import encoder_for, known_features, load_members, words_of
+from pipeline.encoders.vectors import TEXT_COLUMNS, vectors_of
 from pipeline.events.alignment import Found, align, rows_of
 from pipeline.events.confidence import Curve, calibrated
 from pipeline.events.extraction import columns_for, matrix_of
@@ -125,17 +125,10 @@ class JointExtractor:
         return self._passes[tokens]
 
     @cached_property
-    def _device(self) -> str:
-        """A model that was trained on a GPU runs wherever it is taken."""
-        settings = settings_of(self.folders["network"])
-        return prepare("cpu" if settings["device"] == "cpu" else "auto", settings["threads"])
-
-    @cached_property
     def _ensemble(self) -> Ensemble:
-        members = load_members(self.folders["network"], self.folders["encoder"], self._device)
+        members = load_members(self.folders["network"], self.folders["encoder"])
         return Ensemble(members, {(a, b) for a, b in self.weights.facts["double_tags"]})
 
     @cached_property
     def _encoder(self) -> Encoder:
-        int8 = settings_of(self.folders["network"])["int8"]
-        return load_encoder(self.folders["encoder"]).to(self._device).frozen(in_int8=int8)
+        return encoder_for(self.folders["network"], self.folders["encoder"])

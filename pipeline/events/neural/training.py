@@ -18,6 +18,7 @@ from learners.encoder.span_network import Shape
 from learners.encoder.span_training import Labelled
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.tables import documents_in
+from pipeline.encoders.layer import COLUMN, stored_vectors
 from pipeline.encoders.span_models import (
     common_features,
     encoder_width,
@@ -26,7 +27,7 @@ from pipeline.encoders.span_models import (
     train_members,
     words_of,
 )
-from pipeline.encoders.vectors import COLUMN, TEXT_COLUMNS, stored_vectors
+from pipeline.encoders.vectors import TEXT_COLUMNS
 from pipeline.errors import SluiceError
 from pipeline.events.alignment import Found, gold_in, rows_of
 from pipeline.events.confidence import are_right, save_calibration, scores_of
