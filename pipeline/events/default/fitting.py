@@ -13,6 +13,7 @@ from pipeline.events.alignment import Found, rows_of
 from pipeline.events.confidence import save_calibration
 from pipeline.events.default import shipped
 from pipeline.events.default.detector import Detector
+from pipeline.events.default.marked import stored
 from pipeline.events.default.mending import NOTHING
 from pipeline.events.default.realis import UNTAUGHT
 from pipeline.events.default.texts import Texts
@@ -82,9 +83,11 @@ def correct(
             detector = Detector.from_weights(weights).with_types(sorted({mention.type for _, mention in marked}))
             text = texts.marking(corpora, detector.types, detector.shipped, is_complete=False)
             cut, running = weights.facts["cut"], weights.facts["running"]
-            _save(detector.corrected(text, cut).to_weights(), out, cut=cut, running=running)
+            right, wrong = stored(text.tokens, text.examples), stored(text.tokens, text.counterexamples)
+            _save(detector.corrected(text, cut).to_weights(), out, cut=cut, running=running, right=right, wrong=wrong)
         else:
-            _save(_learned(weights, texts, found, decision, families) if found else weights, out)
+            held = {"right": stored(texts.tokens(*corpora), found)} if decision == "realis" else {}
+            _save(_learned(weights, texts, found, decision, families) if found else weights, out, **held)
 
 
 def _learned(weights: Weights, texts: Texts, found: Found, decision: str, families: list[str]) -> Weights:

@@ -1,4 +1,4 @@
-"""Model-labelled text as corpus stages: stand-off labels on public sentences, and invented news articles."""
+"""Model-labelled text as a corpus stage: stand-off labels on public sentences."""
 
 import zlib
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ from pipeline.runtime.files import read_text
 from pipeline.runtime.stage import Files, Stage
 
 LABELLED = Path(__file__).with_name("labelled")
-SENTENCES, ARTICLES = LABELLED / "sentences.tsv", LABELLED / "articles"
+SENTENCES = LABELLED / "sentences.tsv"
 PLACES = {
     "ecbplus": "events/ecbplus/train/source",
     "meantime-en": "events/meantime-en/train/source",
@@ -45,11 +45,6 @@ def labelled_sentences(corpora: Path, labels: Path = SENTENCES) -> Stage:
     fetched = {"framenet": FRAMENET} if "framenet" in needed else {}
     function = "pipeline.events.default.labels:ingest_labels"
     return Stage("ingest", "labelled sentences", function, {"labels": _files(labels), "texts": {**texts, **fetched}})
-
-
-def labelled_articles() -> Stage:
-    inputs = {"notation": _files(ARTICLES)}
-    return Stage("ingest", "labelled articles", "pipeline.ingest:ingest_notation", inputs, {"language": "en"})
 
 
 def ingest_labels(out: Path, *, labels: Path, texts: Mapping[str, Path]) -> None:

@@ -10,6 +10,7 @@ from features import Tokens
 from pipeline.events.alignment import Found
 from pipeline.events.default.detector import Detector
 from pipeline.events.default.extent import extents
+from pipeline.events.default.marked import nuggets_as_marked
 from pipeline.events.default.profiles import is_meaningful, profiles_of
 from pipeline.events.examples import Question
 from pipeline.events.nuggets.labels import as_mentions
@@ -27,7 +28,8 @@ def predict(weights: Weights, question: Question) -> Found:
 def propose(weights: Weights, question: Question, *, rejected: bool) -> Found:
     """A raw score is a log-odds. With `rejected`, those under the cut-off are given too."""
     with threadpool_limits(1):  # so that the sums do not depend on the cores
-        return find(_detector(weights), question.tokens, question.texts, LEAST if rejected else weights.facts["cut"])
+        found = find(_detector(weights), question.tokens, question.texts, LEAST if rejected else weights.facts["cut"])
+    return nuggets_as_marked(found, weights.facts, question.tokens, question.texts)
 
 
 def find(detector: Detector, tokens: Tokens, texts: Mapping[str, str], cut: float) -> Found:

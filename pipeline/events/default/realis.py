@@ -8,6 +8,7 @@ from learners.offset_logistic import OffsetLogistic
 from pipeline.corpus.document import REALIS
 from pipeline.events.alignment import Found
 from pipeline.events.dataless import realis as rule
+from pipeline.events.default.marked import realis_as_marked
 from pipeline.events.default.mending import plus
 from pipeline.events.examples import Question
 from pipeline.events.realis.labels import with_realis
@@ -26,7 +27,8 @@ def learn(weights: Weights, question: Question) -> Weights:
 
 
 def predict(weights: Weights, question: Question) -> Found:
-    return with_realis(question.found, REALIS, weights.scores(_features(question)).argmax(axis=1))
+    found = with_realis(question.found, REALIS, weights.scores(_features(question)).argmax(axis=1))
+    return realis_as_marked(found, weights.facts, question.tokens)
 
 
 def _features(question: Question) -> FeatureMatrix:

@@ -24,9 +24,8 @@ def nugget_trainings(system: System, corpora: Path) -> list[Stage]:
     inputs = annotated({"examples": ontology_corpus(BUILT_IN[0]), "practice": practice()} | news, system.network)
     stages = [network := Stage("train", system.name, "pipeline.events.default.training:train_network", inputs)]
     for name in BUILT_IN:
-        inputs = annotated({"examples": ontology_corpus(name)} | news | remembered(), system.network) | {
-            "network": network
-        }
+        inputs = annotated({"examples": ontology_corpus(name)} | news | remembered(), system.network)
+        inputs["network"] = network
         function = "pipeline.events.default.training:train_mends"
         stages.append(Stage("train", f"{system.name} {name}", function, inputs, {"ontology": name}))
     return stages

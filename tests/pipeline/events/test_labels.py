@@ -4,11 +4,11 @@ import pytest
 from pipeline.corpus.notation import read_notation
 from pipeline.corpus.ontology import TAC_TYPES
 from pipeline.errors import FileError, SluiceError
+from pipeline.events.default.graph import own_texts
 from pipeline.events.default.labels import (
     PLACES,
     SENTENCES,
     checksum,
-    labelled_articles,
     labelled_sentences,
     read_labels,
 )
@@ -61,5 +61,5 @@ def test_shipped_nuggets_lie_within_their_sentences():
 
 
 def test_the_articles_have_every_type():
-    documents = map(read_notation, labelled_articles().inputs["notation"].members)
+    documents = map(read_notation, own_texts()["articles"].inputs["notation"].members)
     assert {mention.type for document in documents for mention in document.mentions} == set(TAC_TYPES)
