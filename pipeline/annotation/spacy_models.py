@@ -1,26 +1,29 @@
-"""Loading and running the parts of a spaCy pipeline that a layer needs."""
+"""Loading a spaCy pipeline, and reading its tokens by column."""
 
 from __future__ import annotations
 
+import gc
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module, metadata
-from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
-from threadpoolctl import threadpool_limits
+
+from pipeline.runtime.collector import collector_paused
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-COMPONENTS = {"tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "ner"}
-BATCH_TOKENS = 4_000  # larger batches are no faster, and take more memory
+MOST_WORDS = 100_000  # spaCy forgets no word that it has met, so a pipeline that knows more is loaded anew
+WORD_ATTRIBUTES = ("LOWER", "NORM", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE")  # which its networks and rules read
+
+Part = TypeVar("Part")
 
 
 @cache
@@ -37,33 +40,44 @@ def import_spacy() -> ModuleType:
     return spacy
 
 
-@cache
-def load(resource: Path, *components: str) -> Language:
-    """The pipeline with only these components, loaded once in a process."""
-    spacy = import_spacy()
-    from thinc.api import NumpyOps, get_current_ops, set_current_ops
+class Pipeline:
+    """A spaCy pipeline, and what has been made from it."""
 
-    folder = next(resource.glob("*/config.cfg")).parent
-    previous = get_current_ops()
-    set_current_ops(NumpyOps(use_blis=False))  # NumPy multiplies these matrices up to three times as fast as BLIS
-    try:
-        return spacy.load(folder, exclude=COMPONENTS.difference(components))
-    finally:
-        set_current_ops(previous)
+    def __init__(self, source: Path | str) -> None:
+        with collector_paused():
+            spacy = import_spacy()
+            if isinstance(source, str):
+                self.nlp: Language = spacy.blank(source)
+            else:
+                self.nlp = spacy.load(next(source.glob("*/config.cfg")).parent, exclude=["senter", "strings"])
+        getters = self.nlp.vocab.lex_attr_getters
+        self.nlp.vocab.lex_attr_getters = {key: getters[key] for key in map(spacy.attrs.IDS.get, WORD_ATTRIBUTES)}
+        if isinstance(self.nlp.tokenizer, spacy.tokenizer.Tokenizer):
+            self.nlp.tokenizer.max_cache_size = MOST_WORDS
+        self._parts: dict[object, Any] = {}
 
-
-def run(nlp: Language, docs: Iterable[Doc], *, disable: Iterable[str] = ()) -> list[Doc]:
-    """Annotate in batches of even size, on one thread, so that the result does not depend on the cores."""
-    docs = list(docs)
-    ends = np.cumsum([len(doc) for doc in docs])
-    bounds = [*np.flatnonzero(np.diff(ends // BATCH_TOKENS, prepend=-1)).tolist(), len(docs)]
-    with threadpool_limits(1):
-        return [doc for a, b in pairwise(bounds) for doc in nlp.pipe(docs[a:b], batch_size=b - a, disable=disable)]
+    def part(self, make: Callable[[Language], Part]) -> Part:
+        if make not in self._parts:
+            self._parts[make] = make(self.nlp)
+        return self._parts[make]
 
 
-def attribute(docs: list[Doc], name: str) -> np.ndarray:
-    """One of spaCy's token attributes over all the documents, as it stores them: in 64 unsigned bits."""
-    return np.concatenate([np.empty(0, np.uint64), *(doc.to_array(name) for doc in docs)])
+_loaded: dict[Path | str, Pipeline] = {}
+
+
+def load(source: Path | str) -> Pipeline:
+    """That of a resource, or the bare tokenizer of a language. A process keeps it from shard to shard."""
+    if source in _loaded and len(_loaded[source].nlp.vocab) > MOST_WORDS:
+        del _loaded[source]
+        gc.collect()
+    if source not in _loaded:
+        _loaded[source] = Pipeline(source)
+    return _loaded[source]
+
+
+def attributes(docs: list[Doc], *names: str) -> np.ndarray:
+    """A row for each token of the documents, as spaCy stores them: in 64 unsigned bits."""
+    return np.concatenate([doc.to_array(names).reshape(len(doc), len(names)) for doc in docs])
 
 
 def strings(nlp: Language, hashes: np.ndarray) -> pa.DictionaryArray:

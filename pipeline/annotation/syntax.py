@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +10,8 @@ import pyarrow as pa
 
 from pipeline.annotation import spacy_models
 from pipeline.annotation.chunks import Chunk, chunks
+from pipeline.annotation.lemmas import Lemmatizer
+from pipeline.annotation.parsing import Parser
 from pipeline.corpus.tables import documents_in
 from pipeline.runtime.parquet import LABEL, read_table
 
@@ -32,59 +33,40 @@ SCHEMA = pa.schema(
         "relation": LABEL,
     }
 )
-PARSER = ("tok2vec", "tagger", "parser")
-LEMMATIZER = ("attribute_ruler", "lemmatizer")
 
 
 def annotate(*, documents: Path, spacy: Path) -> pa.Table:
     pieces = [chunk for document in documents_in(read_table(documents)) for chunk in chunks(document)]
     if not pieces:
         return SCHEMA.empty_table()
-    nlp = spacy_models.load(spacy, *PARSER, *LEMMATIZER)
-    docs = spacy_models.run(nlp, (nlp.make_doc(piece.text) for piece in pieces), disable=LEMMATIZER)
-    columns = token_columns(nlp, docs, pieces) | parse_columns(nlp, docs)
-    word, tag = columns["word"], columns["tag"]
-    _, example, kind = np.unique(
-        word.indices.to_numpy().astype(np.int64) << 16 | tag.indices.to_numpy(), return_index=True, return_inverse=True
-    )
-    distinct = zip(word.take(example).to_pylist(), tag.take(example).to_pylist(), strict=True)
-    lemma = pa.array([_lemma(spacy, *pair) for pair in distinct]).dictionary_encode().take(kind)
-    return pa.table(columns | {"lemma": lemma}, SCHEMA)
+    pipeline = spacy_models.load(spacy)
+    columns = parsed_columns(pipeline, pieces)
+    return pa.table(columns | {"lemma": pipeline.part(Lemmatizer)(columns["word"], columns["tag"])}, SCHEMA)
+
+
+def parsed_columns(pipeline: spacy_models.Pipeline, pieces: list[Chunk]) -> dict[str, Any]:
+    """All but the lemmas."""
+    docs = [pipeline.nlp.make_doc(piece.text) for piece in pieces]
+    pipeline.part(Parser)(docs)
+    tags, heads, relations = spacy_models.attributes(docs, "TAG", "HEAD", "DEP").T
+    tag, relation = (spacy_models.strings(pipeline.nlp, hashes) for hashes in (tags, relations))
+    return token_columns(pipeline.nlp, docs, pieces) | {"tag": tag, "head": heads.view(np.int64), "relation": relation}
 
 
 def token_columns(nlp: Language, docs: list[Doc], pieces: list[Chunk]) -> dict[str, Any]:
     """The words of the pieces, their places in the raw source, and any sentences that spaCy has found."""
-    sizes, places = [len(doc) for doc in docs], _numbers(docs, "IDX")
-    characters = np.array([len(piece.offsets) for piece in pieces])
+    words, places, lengths, starts = (
+        spacy_models.attributes(docs, "ORTH", "IDX", "LENGTH", "SENT_START").view(np.int64).T
+    )
+    sizes, characters = [len(doc) for doc in docs], np.array([len(piece.offsets) for piece in pieces])
     offsets = np.concatenate([piece.offsets for piece in pieces])
     first = places + np.repeat(np.cumsum(characters) - characters, sizes)
     doc_ids = pa.array([piece.doc_id for piece in pieces]).dictionary_encode()
     return {
         "doc_id": doc_ids.take(np.arange(len(docs)).repeat(sizes)),
         "begin": offsets[first],
-        "end": offsets[first + _numbers(docs, "LENGTH") - 1] + 1,
+        "end": offsets[first + lengths - 1] + 1,
         "starts_passage": places == 0,
-        "starts_sentence": (_numbers(docs, "SENT_START") == 1) | (places == 0),
-        "word": spacy_models.strings(nlp, spacy_models.attribute(docs, "ORTH")),
+        "starts_sentence": (starts == 1) | (places == 0),
+        "word": spacy_models.strings(nlp, words.view(np.uint64)),
     }
-
-
-def parse_columns(nlp: Language, docs: list[Doc]) -> dict[str, Any]:
-    tag, relation = (spacy_models.strings(nlp, spacy_models.attribute(docs, name)) for name in ("TAG", "DEP"))
-    return {"tag": tag, "head": _numbers(docs, "HEAD"), "relation": relation}
-
-
-def _numbers(docs: list[Doc], name: str) -> np.ndarray:
-    return spacy_models.attribute(docs, name).astype(np.int64)
-
-
-@lru_cache(maxsize=200_000)
-def _lemma(spacy: Path, word: str, tag: str) -> str:
-    """spaCy's rules are slow, so they run once for each word and tag, not for each token."""
-    from spacy.tokens import Doc
-
-    nlp = spacy_models.load(spacy, *PARSER, *LEMMATIZER)
-    doc = Doc(nlp.vocab, [word], tags=[tag])
-    for name in LEMMATIZER:
-        nlp.get_pipe(name)(doc)
-    return doc[0].lemma_.lower()

@@ -1,24 +1,17 @@
 """The syntax layer for Spanish: spaCy's tokens, with our own sentences, tags and lemmas. There is no parse."""
 
-from __future__ import annotations
-
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from features import Tokens
 from pipeline.annotation.chunks import chunks
-from pipeline.annotation.spacy_models import import_spacy
+from pipeline.annotation.spacy_models import load
 from pipeline.annotation.syntax import SCHEMA, token_columns
 from pipeline.corpus.tables import documents_in
 from pipeline.runtime.parquet import labels_of, read_table
 from pipeline.spanish.tagger import Tagger
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 STOPS = (".", "!", "?", "…", "...")
 CLOSERS = ("»", "”", "’", ")", "]", ",", ";", ":")
@@ -29,17 +22,12 @@ def annotate(*, documents: Path, spanish: Path) -> pa.Table:
     pieces = [chunk for document in documents_in(read_table(documents)) for chunk in chunks(document)]
     if not pieces:
         return SCHEMA.empty_table()
-    nlp = _tokenizer()
+    nlp = load("es").nlp
     columns = token_columns(nlp, [nlp.make_doc(piece.text) for piece in pieces], pieces)
     columns["starts_sentence"] = _sentence_starts(Tokens.of(pa.table(columns)))
     tags, lemmas = Tagger.load(spanish).analyse(Tokens.of(pa.table(columns)))
     zeros = np.zeros(len(tags), np.int32)
     return pa.table(columns | {"tag": tags, "lemma": lemmas, "head": zeros, "relation": labels_of(zeros, [""])}, SCHEMA)
-
-
-@cache
-def _tokenizer() -> Language:
-    return import_spacy().blank("es")
 
 
 def _sentence_starts(tokens: Tokens) -> np.ndarray:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from pipeline.annotation import spacy_models
 from pipeline.annotation.chunks import Chunk, chunks
-from pipeline.annotation.syntax import PARSER, SCHEMA, parse_columns, token_columns
+from pipeline.annotation.syntax import SCHEMA, parsed_columns
 from pipeline.corpus.scripts import HAN
 from pipeline.corpus.tables import documents_in
 from pipeline.runtime.parquet import read_table
@@ -22,9 +22,7 @@ def annotate(*, documents: Path, spacy: Path) -> pa.Table:
     pieces = [_unwrapped(chunk, each.text) for each in documents_in(read_table(documents)) for chunk in chunks(each)]
     if not pieces:
         return SCHEMA.empty_table()
-    nlp = spacy_models.load(spacy, *PARSER)
-    docs = spacy_models.run(nlp, (nlp.make_doc(piece.text) for piece in pieces))
-    columns = token_columns(nlp, docs, pieces) | parse_columns(nlp, docs)
+    columns = parsed_columns(spacy_models.load(spacy), pieces)
     word, tag = columns["word"], columns["tag"]
     lemmas = pa.array([normalize("NFKC", each).lower() for each in word.dictionary.to_pylist()])
     tags = pa.array([PENN_NAMES.get(each, each) for each in tag.dictionary.to_pylist()])
