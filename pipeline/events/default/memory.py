@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from pipeline.events.dataless.spaces import unit
+from pipeline.events.default.products import products, summaries
 from pipeline.events.default.profiles import Profiles, dense_unit, stacked, taken
 
 AFFINITY = {"lemma": 0.5, "family": 0.5, "stem": 0.3, "synsets": 0.4, "concepts": 0.6, "vector": 1.0}
@@ -89,11 +90,11 @@ class Memory:
 
     def affinities(self, words: Profiles) -> np.ndarray:
         """How near each word is to the nearest example of each type, whatever its context."""
-        _, first, kinds = np.unique(_spellings(words), return_index=True, return_inverse=True)
+        _, first, kinds = np.unique(_kinds(words), return_index=True, return_inverse=True)
         types, examples = self._distinct_examples
-        distinct, found = taken(words, first, AFFINITY), np.zeros((len(first), self.size), np.float32)
-        near = sum(part * _products(distinct[view], examples[view]).clip(max=1) for view, part in AFFINITY.items())
-        near = np.maximum(near, _products(distinct["stem"], examples["modifiers"]).clip(max=1))
+        found = np.zeros((len(first), self.size), np.float32)
+        near = _nearness({view: products(words[view], examples[view], first) for view in AFFINITY})
+        near = np.maximum(near, products(words["stem"], examples["modifiers"], first).clip(max=1))
         present, starts = np.unique(types, return_index=True)
         if len(present):
             found[:, present] = np.maximum.reduceat(near, starts, axis=1)
@@ -106,40 +107,51 @@ class Memory:
 
     def compare(self, words: Profiles, pairs: Pairs, affinities: np.ndarray) -> np.ndarray:
         """A row of features for each pair. The pairs come in order of type."""
-        columns = [words["facts"][pairs.word], *_against_rivals(affinities, pairs)]
+        rows, places = np.unique(pairs.word, return_inverse=True)
+        among_rows, kinds = Pairs(places, pairs.type), _kinds(words)
+        columns = [words["facts"][pairs.word], *_against_rivals(affinities[rows], among_rows)]
         for view, other in TOPICS:
             if view in words:
-                columns += _against_rivals(_products(words[view], self._means[other]), pairs)
-        views = [view for view in (*self.profiles, "near") if view in words]
-        blocks = [
-            self._likeness(taken(words, pairs.word[pairs.type == kind], views), kind) for kind in np.unique(pairs.type)
-        ]
+                columns += _against_rivals(products(words[view], self._means[other], rows), among_rows)
+        blocks = [self._likeness(words, kinds, pairs.word[pairs.type == type], type) for type in np.unique(pairs.type)]
         return np.column_stack([*columns, np.vstack(blocks)]).astype(np.float32)
 
-    def _likeness(self, words: Profiles, kind: int) -> np.ndarray:
+    def _likeness(self, words: Profiles, kinds: np.ndarray, rows: np.ndarray, type: int) -> np.ndarray:
         """Each view's best and mean agreement with the type's examples, and with those of them that are nearest."""
-        rows = np.flatnonzero(self.type == kind)
-        marked, is_example = {view: own[rows].T for view, own in self.profiles.items()}, self.is_example[rows]
-        alike = {view: _products(words[view], marked[view]) for view in marked if view in words}
-        alike |= {view: alike[view].clip(max=1) for view in AFFINITY}
-        near: Any = sum(part * alike[view] for view, part in AFFINITY.items())
-        sizes = marked["modifiers"].sum(axis=0)
-        shared = _products(words["near"], marked["modifiers"])
-        alike |= {"with_modifiers": shared.clip(max=1), "lacks_modifiers": (sizes > shared).astype(np.float32)}
-        contexts = [view for view in alike if view not in AFFINITY]
+        _, first, kinds = np.unique(kinds[rows], return_index=True, return_inverse=True)
+        bounds, marked, modifier_counts = self._by_type
+        start, middle, stop = bounds[2 * type : 2 * type + 3].tolist()
+        among, examples = slice(start, stop), slice(0, middle - start)
+        alone = {view: products(words[view], marked[view], rows[first], among) for view in AFFINITY}
+        near = _nearness(alone)
+        others = (view for view in marked if view in words and view not in AFFINITY)
+        alike = {view: products(words[view], marked[view], rows, among) for view in others}
+        shared = products(words["near"], marked["modifiers"], rows, among)
+        alike["with_modifiers"] = shared.clip(max=1)
+        alike["lacks_modifiers"] = (modifier_counts[among] > shared).astype(np.float32)
         columns = []
-        for side in (is_example, ~is_example):
+        for side in (examples, slice(middle - start, None)):
             best = near[:, side].max(axis=1, initial=0)
-            attention = np.exp(4 * (near - best[:, None]).clip(max=0)) * side
+            attention = np.exp(4 * (near[:, side] - best[:, None]))
             attention /= attention.sum(axis=1, keepdims=True).clip(1e-6)
-            is_kin = (alike["family"] > 0) & side
-            columns += [best, *(np.log1p(alike[view] @ side) for view in ("lemma", "form", "family", "roleset"))]
-            columns += [np.einsum("ij,ij->i", attention, alike[view]) * best.clip(max=1) for view in contexts]
-            columns += [(alike[view] * is_kin).max(axis=1, initial=0) for view in contexts]
-        columns += [view[:, is_example].max(axis=1, initial=0) for view in alike.values()]
-        columns.append(np.full(len(near), np.log1p(is_example.sum())))
-        columns.append(_products(words["stem"], marked["modifiers"]).max(axis=1, initial=0))
-        return np.column_stack(columns)
+            kin = np.sign(alone["family"][:, side])
+            means, bests = np.stack([summaries(view, side.start, kinds, attention, kin) for view in alike.values()], 1)
+            counts = {view: alone[view][:, side].sum(axis=1)[kinds] for view in ("lemma", "family")}
+            counts |= {view: alike[view][:, side].sum(axis=1) for view in ("form", "roleset")}
+            columns += [best[kinds], *(np.log1p(counts[view]) for view in ("lemma", "form", "family", "roleset"))]
+            columns += [*(means * best.clip(max=1)[kinds]), *bests]
+        columns += [view[:, examples].max(axis=1, initial=0)[kinds] for view in alone.values()]
+        columns += [view[:, examples].max(axis=1, initial=0) for view in alike.values()]
+        columns.append(np.full(len(rows), np.log1p(middle - start), np.float32))
+        columns.append(products(words["stem"], marked["modifiers"], rows[first], among).max(axis=1, initial=0)[kinds])
+        return np.array(columns).T
+
+    @cached_property
+    def _by_type(self) -> tuple[np.ndarray, Profiles, np.ndarray]:
+        """Each type's examples and then its counterexamples: where each run starts, their columns, and modifiers."""
+        runs = 2 * self.type + ~self.is_example
+        marked = _transposed(taken(self.profiles, order := np.argsort(runs, kind="stable")))
+        return np.searchsorted(runs[order], np.arange(2 * self.size + 1)), marked, marked["modifiers"].sum(axis=0)
 
     @cached_property
     def _distinct_examples(self) -> tuple[np.ndarray, Profiles]:
@@ -162,15 +174,24 @@ def _spellings(words: Profiles) -> np.ndarray:
     return words["form"].indices.astype(np.int64) << 24 | words["lemma"].indices
 
 
+def _kinds(words: Profiles) -> np.ndarray:
+    """A number that words share if they are the same without their context. A capital can change the vector."""
+    return np.unique(_spellings(words), return_inverse=True)[1] << 32 | words["vector"].view(np.uint32).sum(
+        1, np.uint32
+    )
+
+
+def _nearness(alike: Profiles) -> np.ndarray:
+    """From the products in the views of `AFFINITY`, which are cut off at 1 in place."""
+    near: Any = sum(part * np.minimum(alike[view], 1, out=alike[view]) for view, part in AFFINITY.items())
+    return near
+
+
 def _against_rivals(values: np.ndarray, pairs: Pairs) -> list[np.ndarray]:
     """Each pair's value, and its lead over the word's best other type."""
-    own, ranked = values[pairs], np.sort(np.pad(values, ((0, 0), (1, 0))), axis=1)[pairs.word]
+    own, ranked = values[pairs], np.sort(np.pad(values, ((0, 0), (1, 0))), axis=1)[pairs.word, -2:]
     return [own, own - np.where(own >= ranked[:, -1], ranked[:, -2], ranked[:, -1])]
 
 
 def _transposed(profiles: Profiles) -> Profiles:
     return {name: view.T.tocsr() if sparse.issparse(view) else view.T for name, view in profiles.items()}
-
-
-def _products(rows: Any, columns: Any) -> np.ndarray:
-    return (rows @ columns).toarray() if sparse.issparse(rows) else rows @ columns
