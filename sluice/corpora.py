@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from pipeline.errors import SluiceError
+from pipeline.languages import language_code
 from sluice.locations import Location, optional_path, refuse_overwriting
 
 if TYPE_CHECKING:
@@ -17,12 +18,21 @@ Part = Literal["training", "evaluation"]
 
 
 def read(
-    corpus: Location, *, sources: Location | None = None, part: Part = "training", encoding: str = "utf-8"
+    corpus: Location,
+    *,
+    sources: Location | None = None,
+    part: Part = "training",
+    language: str = "en",
+    encoding: str = "utf-8",
 ) -> list[Document]:
-    """The documents of a labelled corpus in any format. Of a release that has both parts, those of `part`."""
+    """The documents of a labelled corpus in any format. Of a release that has both parts, those of `part`.
+
+    `language` picks from a release of several, and is given to the documents whose files name none.
+    """
     from pipeline.corpus.reading import read_corpus
 
-    return read_corpus(Path(corpus), sources=optional_path(sources), role=part, encoding=encoding)
+    code = language_code(language)
+    return read_corpus(Path(corpus), sources=optional_path(sources), role=part, language=code, encoding=encoding)
 
 
 def convert(
@@ -32,6 +42,7 @@ def convert(
     to: str | None = None,
     sources: Location | None = None,
     part: Part = "training",
+    language: str = "en",
     encoding: str = "utf-8",
 ) -> list[Document]:
     """Write a corpus in the format `to`, or in that of the suffix of `out`."""
@@ -39,7 +50,7 @@ def convert(
 
     format_of(Path(out), to)
     refuse_overwriting(Path(out), corpus)
-    documents = read(corpus, sources=sources, part=part, encoding=encoding)
+    documents = read(corpus, sources=sources, part=part, language=language, encoding=encoding)
     write_documents(documents, Path(out), to=to)
     return documents
 
@@ -50,16 +61,17 @@ def check(
     sources: Location | None = None,
     tokens: Location | None = None,
     types: Location | None = None,
+    language: str = "en",
     encoding: str = "utf-8",
 ) -> CorpusCheck | Submission:
     """The counts and all the `faults` of a corpus, or of a submission, which is any other file than a corpus's."""
-    path = Path(path)
+    path, language = Path(path), language_code(language)
     if path.is_dir() or path.suffix.lower() in (".jsonl", ".parquet", ".json", ".xml", ".ann"):
         from pipeline.corpus.checking import check_corpus
 
         if tokens or types:
             raise SluiceError(f"--tokens and --types are for checking a TBF file, and {path} is a corpus.")
-        return check_corpus(path, sources=optional_path(sources), encoding=encoding)
+        return check_corpus(path, sources=optional_path(sources), language=language, encoding=encoding)
     from pipeline.corpus.submission import check_submission
 
     return check_submission(

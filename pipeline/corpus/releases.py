@@ -59,7 +59,7 @@ def in_language(root: Path, files: Sequence[Path], language: str) -> list[Path]:
     named = {folder: LANGUAGES[found[1]] for folder in folders if (found := _LANGUAGE.search(_within(folder, root)))}
     if named and language not in named.values():
         problem = f'has no documents in "{language}", only in {", ".join(sorted(set(named.values())))}.'
-        raise FileError(root, f"{problem} Name the folder of one language.")
+        raise FileError(root, f"{problem} Name one of them with --language.")
     return [path for folder, paths in folders.items() if named.get(folder, language) == language for path in paths]
 
 

@@ -8,6 +8,8 @@ from typer import Argument, Exit, Option
 from sluice import corpora
 from sluice.commands.options import Encoding, Sources
 
+Language = Annotated[str, Option(help="Of the corpus, or the one to read of a release: en, es or zh.")]
+
 
 def convert(
     corpus: Annotated[Path, Argument(help="A labelled corpus in any format.")],
@@ -17,10 +19,13 @@ def convert(
     ] = None,
     sources: Sources = None,
     part: Annotated[corpora.Part, Option(help="Which data of a release that has both.")] = "training",
+    language: Language = "en",
     encoding: Encoding = "utf-8",
 ) -> None:
     """Write a corpus in another format."""
-    documents = corpora.convert(corpus, out=out, to=to, sources=sources, part=part, encoding=encoding)
+    documents = corpora.convert(
+        corpus, out=out, to=to, sources=sources, part=part, language=language, encoding=encoding
+    )
     print(f"{out}: {sum(len(document.mentions) for document in documents)} nuggets in {len(documents)} documents")
 
 
@@ -29,6 +34,7 @@ def check(
     sources: Sources = None,
     tokens: Annotated[Path | None, Option(metavar="DIR", help="The token tables of a token-style TBF file.")] = None,
     types: Annotated[Path | None, Option(metavar="FILE", help="The types that a TBF file may use, one a line.")] = None,
+    language: Language = "en",
     encoding: Encoding = "utf-8",
 ) -> None:
     """Count a corpus or a submission, and list every fault in it."""
@@ -36,7 +42,7 @@ def check(
     from evaluation.tables import format_table
     from pipeline.corpus.submission import Submission
 
-    found = corpora.check(path, sources=sources, tokens=tokens, types=types, encoding=encoding)
+    found = corpora.check(path, sources=sources, tokens=tokens, types=types, language=language, encoding=encoding)
     if isinstance(found, Submission):
         rows = [["TBF", found.documents, found.mentions, found.hoppers]]
         notes = [f"Warning: {warning}" for warning in found.warnings]

@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from typer.testing import CliRunner
 
 import sluice
+from sluice.cli import app
 
 TEXTS = {"a": "They {raided|attack#r} it. The {raid|attack#r} {killed|die} two.", "b": "She {quit|end-position}."}
 
@@ -48,3 +50,15 @@ def test_extracted_lines_can_be_trained_on_with_a_threshold_from_dev(corpus, tmp
     assert "outside_bias" in json.loads((model / "nuggets" / "facts.json").read_text())
     with pytest.raises(sluice.SluiceError, match="documents"):
         sluice.train(corpus, model=tmp_path / "leaky", dev=corpus, workers=1)
+
+
+def test_a_language_is_picked_from_a_release(tmp_path, write_corpus):
+    release, out = tmp_path / "release", tmp_path / "out.jsonl"
+    write_corpus(release / "data/eng/nw", TEXTS)
+    write_corpus(release / "data/spa/nw", {"c": "Ella {murió|die}."})
+    for command in (["check"], ["convert", "--out", str(out)]):
+        result = CliRunner().invoke(app, [*command, str(release), "--language", "ES"])
+        assert (result.exit_code, "1" in result.stdout.split(), "2" in result.stdout.split()) == (0, True, False)
+    assert [(document.id, document.language) for document in sluice.read(out)] == [("c", "es")]
+    with pytest.raises(sluice.SluiceError, match='no language "fr"'):
+        sluice.check(release, language="fr")
