@@ -96,7 +96,7 @@ def score(
     `query_list` is a file that names the queries to score, and the LDC query of each. With a `match` of "filler" or
     "caseless", a response whose provenance was not assessed takes the assessment of the same filler.
     """
-    from pipeline.slots.formats.assessments import read_assessments
+    from pipeline.slots.formats.assessments import read_assessments, report_lookalikes
     from pipeline.slots.formats.queries import read_queries, read_query_list
     from pipeline.slots.formats.runs import read_run
     from pipeline.slots.scoring import Scorer
@@ -104,4 +104,6 @@ def score(
     with collector_paused():
         asked = read_queries(Path(queries))
         scored = read_query_list(Path(query_list), asked) if query_list else asked
-        return Scorer(scored, read_assessments(Path(assessments), asked), match).score(read_run(Path(run), asked))
+        assessed, responses = read_assessments(Path(assessments), asked), read_run(Path(run), asked)
+        report_lookalikes(Path(run), responses, assessed)
+        return Scorer(scored, assessed, match).score(responses)

@@ -18,7 +18,7 @@ from pipeline.runtime.parquet import write_table
 from pipeline.slots.claims import CLAIM_SCHEMA, CLAIMS, DOCUMENTS, RESPONSE_SCHEMA, RESPONSES, Claim, Fate, Reason
 from pipeline.slots.claims_finding import find_claim
 from pipeline.slots.formats import layout
-from pipeline.slots.formats.assessments import judgements_by_key, read_assessments
+from pipeline.slots.formats.assessments import judgements_by_key, read_assessments, report_lookalikes
 from pipeline.slots.formats.notation import expand_notation
 from pipeline.slots.formats.queries import Argument, read_queries
 from pipeline.slots.formats.runs import Response, parents_of, read_run
@@ -76,6 +76,8 @@ def _read_lines(queries: Path, runs: Mapping[str, Path], assessments: Path | Non
     assessed = read_assessments(assessments, asked) if assessments else []
     files: list[tuple[Path, str | None, list[Response]]] = [(p, name, read_run(p, asked)) for name, p in runs.items()]
     if assessments:
+        for path, _, responses in files:
+            report_lookalikes(path, responses, assessed)
         files.append((assessments, None, [each.response for each in assessed]))
     judgements = judgements_by_key(assessed)
     named = {each.response.id: each.subject for each in assessed if each.subject}

@@ -1,19 +1,22 @@
 """Assessments: 8 or 11 columns in 2015, and 10 in 2016."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from evaluation.slots import CORRECT, IGNORED, INEXACT, WRONG, Judgement
 from pipeline.errors import FileError, SluiceError
 from pipeline.slots.formats.lines import parse_rows, report_lines
 from pipeline.slots.formats.queries import Argument, Query
 from pipeline.slots.formats.runs import Response, parse_response
-from pipeline.slots.formats.spans import parse_provenance
+from pipeline.slots.formats.spans import Provenance, parse_provenance
 
 VERDICTS = (CORRECT, INEXACT, WRONG, IGNORED, "S", "L")
 MENTION_TYPES = ("NAM", "NOM", "0")
+
+_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"))
 
 
 class Assessment(NamedTuple):
@@ -44,15 +47,31 @@ def judgements_by_key(assessments: Iterable[Assessment]) -> dict[object, Judgeme
     return found
 
 
+def report_lookalikes(run: Path, responses: Iterable[Response], assessments: Sequence[Assessment]) -> None:
+    """Warn of the responses that have no assessment only because fillers are compared exactly."""
+    assessed = {each.response.key for each in assessments}
+    if unassessed := [each for each in responses if each.key not in assessed]:
+        looks = set(map(_looks, assessed))
+        difference = "only in its spaces, such as a no-break one, or in the coding of its accents"
+        outcome = "The official scorer takes it for another filler, and so does Sluice. Write the two alike."
+        lines = [each.line for each in unassessed if _looks(each.key) in looks]
+        report_lines(run, lines, f"has a filler that differs from the assessed one {difference}. {outcome}")
+
+
+def _looks(key: tuple[str, str, Provenance, Provenance]) -> object:
+    query, filler, *provenances = key
+    return query, *normalize("NFC", filler.translate(_INVISIBLE)).split(), *provenances
+
+
 def _assessment(queries: Mapping[str, Query], cells: list[str], line: int) -> Assessment:
     subject, kind, class_kind = None, "0", "0"
-    match cells:
-        case [_, asked, provenance, filler, place, verdict, support, group]:
-            pass
-        case [_, asked, provenance, filler, place, verdict, kind, support, group, class_kind]:
-            pass
-        case [_, _, asked, name, entry, provenance, filler, place, verdict, support, group]:
-            subject = Argument(name, parse_provenance(entry, "subject provenance"))
+    match [cell.strip() for cell in cells]:
+        case [_, asked, provenance, _, place, verdict, support, group]:
+            filler = cells[3]
+        case [_, asked, provenance, _, place, verdict, kind, support, group, class_kind]:
+            filler = cells[3]
+        case [_, _, asked, name, entry, provenance, _, place, verdict, support, group]:
+            filler, subject = cells[6], Argument(name, parse_provenance(entry, "subject provenance"))
         case _:
             problem = f"has {len(cells)} column{'s' * (len(cells) > 1)}, where assessments have 8 or 11 (2015)"
             raise SluiceError(f"{problem} or 10 (2016), separated by tabs and with no header.")

@@ -30,12 +30,12 @@ def text_lines(path: Path) -> Iterator[str]:
 
 
 def parse_rows(path: Path, parse: Callable[[list[str], int], Row]) -> list[Row]:
-    """What `parse` makes of the cells and number of each line that is no comment. Its errors gain the line."""
+    """What `parse` makes of the raw cells and number of each line that is no comment. Its errors gain the line."""
     rows = []
     for number, line in enumerate(text_lines(path), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             try:
-                rows.append(parse([cell.strip() for cell in line.rstrip().split("\t")], number))
+                rows.append(parse(line.rstrip().split("\t"), number))
             except SluiceError as error:
                 raise FileError(path, str(error), number) from None
     return rows

@@ -84,9 +84,9 @@ def parents_of(responses: Iterable[Response]) -> dict[str, list[Response]]:
 def parse_response(
     queries: Mapping[str, Query], line: int, query_id: str, slot: str, provenance: str, filler: str, place: str
 ) -> Response:
-    """From the cells that runs and assessments have in common."""
+    """From the cells that runs and assessments share. The filler is not stripped, since ids are hashed from it."""
     spans = parse_provenance(provenance, "provenance")
-    if not filler:
+    if not filler.strip():
         raise SluiceError("the filler is empty. Fill it in.")
     argument = Argument(filler, parse_provenance(place, "filler provenance"))
     return Response(line, query_id, *query_of(query_id, queries), slot_name(slot), spans, argument)
@@ -96,8 +96,8 @@ def _response(queries: Mapping[str, Query], cells: list[str], line: int) -> Resp
     if len(cells) != len(COLUMNS):
         problem = f"has {len(cells)} column{'s' * (len(cells) > 1)}, where a run of 2015 or 2016 has {len(COLUMNS)}"
         raise SluiceError(f"{problem}, separated by tabs and with no header: {', '.join(COLUMNS)}.")
-    query_id, slot, run_id, provenance, filler, filler_type, place, confidence = cells
-    response = parse_response(queries, line, query_id, slot, provenance, filler, place)
+    query_id, slot, run_id, provenance, _, filler_type, place, confidence = map(str.strip, cells)
+    response = parse_response(queries, line, query_id, slot, provenance, cells[COLUMNS.index("filler")], place)
     if filler_type.upper() not in FILLER_TYPES:
         raise SluiceError(f'column 6 has "{filler_type:.80}", which is no filler type: {", ".join(FILLER_TYPES)}.')
     with suppress(ValueError):

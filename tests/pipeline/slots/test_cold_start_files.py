@@ -249,3 +249,13 @@ def test_kept_lines_are_the_same_bytes_in_order(files, rejected, ends):
     files.run.write_bytes(original)
     gone = rejected - {1, 7} | {child for parent, child in {2: 8, 4: 9}.items() if parent in rejected}
     assert out == b"".join(line for at, line in enumerate(lines, 1) if at not in gone)
+
+
+@pytest.mark.parametrize("filler", ["Luis\xa0and", "Luis and\xa0", "Luis and ", "Luis  and", "Luis\u200b and"])
+def test_fillers_are_compared_exactly_and_a_lookalike_is_reported(files, caplog, filler):
+    edit(files.run, "Luis and", filler)
+    assert score(files)["counts"]["0"]["ignored"] == 3
+    assert "line 4: has a filler that differs from the assessed one only in its spaces" in caplog.text
+    caplog.clear()
+    edit(files.assessments, "Luis and", filler)
+    assert (score(files)["counts"]["0"]["ignored"], caplog.text) == (2, "")
