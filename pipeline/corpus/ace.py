@@ -1,7 +1,7 @@
 """ACE 2005: an `.apf.xml` with its `.sgm`, in TAC's types and realis, and with offsets into the raw source."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from pipeline.corpus.markup import genre_of
 from pipeline.corpus.ontology import canonical_type
 from pipeline.corpus.pieces import place_argument
 from pipeline.corpus.safe_xml import Element, attribute, count, line_of, parse_xml
-from pipeline.corpus.triggers import Trigger, fit_triggers
+from pipeline.corpus.triggers import Trigger, fit_triggers, is_overlong, overlong
 from pipeline.errors import FileError
 from pipeline.runtime.files import read_text
 
@@ -38,8 +38,10 @@ class _Offsets:
 
     def place(self, mention: Element, part: str) -> tuple[Span, str]:
         """The span and the text of a mention's anchor, extent or head."""
-        begin, end = place_argument(self._charseq(mention, part), self.stripped, self.locate, self.apf)
+        begin, end = place_argument(given := self._charseq(mention, part), self.stripped, self.locate, self.apf)
         begin, end = self._raw(begin), self._raw(end - 1) + 1
+        if is_overlong([(begin, end)], given.text):
+            raise FileError(self.apf, overlong(given.text), given.line)
         return (begin, end), self.source[begin:end]
 
     def _raw(self, offset: int) -> int:
@@ -135,7 +137,8 @@ def _realis(event: Element) -> str:
 
 def _unannotated(source: str, mentions: Sequence[Mention]) -> Iterator[Span]:
     """The content of metadata and headlines, unless an event in it shows that it was annotated after all."""
+    events = sorted(mention.spans[0][0] for mention in mentions)
     for element in _UNANNOTATED.finditer(source):
         begin, end = element.span(1)
-        if not any(begin <= mention.spans[0][0] < end for mention in mentions):
+        if bisect_left(events, begin) == bisect_left(events, end):
             yield begin, end

@@ -12,7 +12,7 @@ from pipeline.corpus.document import Document, Mention, Span
 from pipeline.corpus.findings import refuse, report_repair
 from pipeline.corpus.ontology import canonical_realis, canonical_type
 from pipeline.corpus.pieces import piece_triggers, text_at
-from pipeline.corpus.triggers import fit_triggers
+from pipeline.corpus.triggers import fit_triggers, is_overlong, overlong
 from pipeline.errors import FileError, SluiceError
 from pipeline.runtime.files import read_text
 
@@ -77,7 +77,8 @@ def read_brat(path: Path, source: Document, source_path: Path) -> Document:
     """The source with the mentions and unannotated regions of an `.ann` file, checked against the text."""
     standoff, text = _parse(path), source.text
     bounds, events = standoff.bounds, standoff.events
-    nuggets = [bounds[event.trigger] for event in events.values()]
+    nuggets = [bounds[name] for name in dict.fromkeys(event.trigger for event in events.values())]
+    refuse([FileError(path, overlong("a nugget"), bound.line) for bound in nuggets if is_overlong(bound.spans)])
     triggers = [piece for bound in nuggets for piece in piece_triggers(bound.text, bound.spans, bound.line)]
     locate = fit_triggers(triggers, text, path=path, source_path=source_path)
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+import re
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from pipeline.corpus.folders import document_id
 from pipeline.corpus.ontology import canonical_type
 from pipeline.corpus.pieces import text_at
 from pipeline.corpus.safe_xml import Element, line_of, parse_xml
+from pipeline.corpus.triggers import is_overlong, overlong
 from pipeline.errors import FileError
 from pipeline.runtime.files import read_text
 
@@ -19,6 +21,8 @@ COLUMNS = ("Topic", "File", "Sentence Number")
 ACTION_TAGS = ("ACTION_", "NEG_ACTION_")
 NO_SPACE_BEFORE = {".", ",", ":", ";", "!", "?", ")", "'s", "n't"}
 NO_SPACE_AFTER = {"("}
+
+_WORD = re.compile(r"\S")
 
 logger = logging.getLogger(__name__)
 
@@ -84,6 +88,8 @@ def _read_document(path: Path, sentences: Container[int] | None) -> tuple[Docume
             continue
         pieces = _pieces(sorted({spans[anchor] for anchor in anchors}), text)
         name = markable.get("m_id", "")
+        if is_overlong(pieces):
+            raise FileError(path, overlong(f"m{name}"), line_of(markable))
         kind = canonical_type(markable.tag.removeprefix("NEG_"))
         hopper = f"h{hoppers[name]}" if name in hoppers else None
         mentions.append(Mention(f"m{name}", pieces, text_at(text, pieces), kind, hopper=hopper))
@@ -121,7 +127,7 @@ def _pieces(tokens: list[Span], text: str) -> tuple[Span, ...]:
     """One span for each run of adjacent tokens."""
     pieces = tokens[:1]
     for begin, end in tokens[1:]:
-        if text[pieces[-1][1] : begin].strip():
+        if _WORD.search(text, pieces[-1][1], begin):
             pieces.append((begin, end))
         else:
             pieces[-1] = pieces[-1][0], end

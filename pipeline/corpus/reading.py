@@ -12,6 +12,7 @@ from pipeline.corpus.folders import same_id
 from pipeline.corpus.layout import CASIE, ECBPLUS, JSON_LINES, TBF, Part, choose, find_parts
 from pipeline.corpus.markup import quotes
 from pipeline.corpus.releases import Role
+from pipeline.corpus.soundness import sound
 from pipeline.corpus.sources import input_files, read_input, read_source, warn_of_skipped
 from pipeline.corpus.tbf_corpus import read_tbf_corpus, sources_named_in
 from pipeline.errors import FileError
@@ -62,12 +63,14 @@ def read_parts(parts: Sequence[Part], *, encoding: str, language: str) -> list[D
 def read_part(part: Part, faults: list[FileError], *, encoding: str, language: str) -> Iterator[tuple[Path, Document]]:
     """Each document that can be read, with its file. The faults of the others are added to `faults`."""
     faults += part.faults
-    hides_quotes, names = not part.annotates_quotes, []
+    hides_quotes, names, flaws = not part.annotates_quotes, [], list[FileError]()
     for path, document in _documents(part, faults, encoding, language):
         if hides_quotes and document.genre == "forum":
             document = replace(document, unannotated=tuple(sorted([*document.unannotated, *quotes(document.text)])))
         names.append(document.id)
-        yield path, document
+        with noting(flaws):
+            yield path, sound(document, path)
+    faults += [] if faults else flaws  # which may only repeat what a reader has said, with its line
     if part.sources and not faults:
         warn_of_skipped(part.sources.beside(names), "with no annotation")
 
@@ -87,7 +90,7 @@ def _documents(part: Part, faults: list[FileError], encoding: str, language: str
         with noting(faults):
             yield entry.annotations[0].path, read_entry(entry, encoding=encoding, language=language)
     if part.format == ECBPLUS:
-        yield from _ecbplus(part, faults)
+        yield from _ecbplus(part, faults, language)
         return
     for path in part.files:
         with noting(faults):
@@ -102,7 +105,7 @@ def _read_file(path: Path, part: Part, faults: list[FileError], encoding: str, l
     if part.format == CASIE:
         from pipeline.corpus.casie import read_casie
 
-        return [read_casie(path)]
+        return [replace(read_casie(path), language=language)]
     if part.format == JSON_LINES:
         from pipeline.corpus.jsonl import read_jsonl
 
@@ -112,7 +115,7 @@ def _read_file(path: Path, part: Part, faults: list[FileError], encoding: str, l
     return read_parquet(path)
 
 
-def _ecbplus(part: Part, faults: list[FileError]) -> Iterator[tuple[Path, Document]]:
+def _ecbplus(part: Part, faults: list[FileError], language: str) -> Iterator[tuple[Path, Document]]:
     from pipeline.corpus.ecbplus import read_ecbplus
 
     with noting(faults):
@@ -120,4 +123,4 @@ def _ecbplus(part: Part, faults: list[FileError]) -> Iterator[tuple[Path, Docume
             raise FileError(part.tables[1], f"is a second sentence table, beside {part.tables[0]}. Keep one.")
         paths = {path.stem: path for path in part.files}
         for document in read_ecbplus(part.files, next(iter(part.tables), None)):
-            yield paths[document.id], document
+            yield paths[document.id], replace(document, language=language)

@@ -133,7 +133,7 @@ def _name(record: Record, field: str) -> str | None:
 def _span(value: Any) -> Span:
     match value:
         case [int(begin), int(end)] if 0 <= begin < end:
-            return begin, end
+            return int(begin), int(end)
     raise SluiceError(f"{value!r:.60} is not a span. Give its begin and its exclusive end, such as [52, 58].")
 
 

@@ -1,10 +1,15 @@
 """JSON with a limit on nesting, and fields taken from it with their types checked."""
 
 import json
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import is_dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints, is_typeddict
 
 from pipeline.errors import FileError, SluiceError
 
@@ -13,6 +18,8 @@ MAX_DEPTH = 100
 Record = dict[str, Any]
 T = TypeVar("T")
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_fields_of = cache(get_type_hints)
 _KINDS = {
     str: "a string",
     int: "a whole number",
@@ -68,7 +75,9 @@ def optional(record: Record, name: str, kind: type[T]) -> T | None:
     value = record.get(name)
     if value is None:
         return None
-    if type(value) is not kind and not (kind is float and type(value) is int):
+    if kind is float and type(value) in (int, float) and abs(value) <= sys.float_info.max:
+        return float(value)  # type: ignore[return-value]
+    if kind is float or type(value) is not kind:
         raise SluiceError(f'"{name}" is {value!r:.60}. Make it {_KINDS[kind]}.')
     if isinstance(value, str) and not value.isascii():
         try:
@@ -82,7 +91,7 @@ def optional(record: Record, name: str, kind: type[T]) -> T | None:
 def required(record: Record, name: str, kind: type[T]) -> T:
     if (value := optional(record, name, kind)) is None:
         others = f" beside {', '.join(list(record)[:12])}" if record and name not in record else ""
-        raise SluiceError(f'there is no "{name}"{others}. Add it as {_KINDS[kind]}.')
+        raise SluiceError(f'there is no "{name}"{_SURROGATE.sub("?", others)}. Add it as {_KINDS[kind]}.')
     return value
 
 
@@ -92,3 +101,23 @@ def objects(record: Record, name: str) -> list[Record]:
     if not all(isinstance(value, dict) for value in values):
         raise SluiceError(f'"{name}" is {values!r:.60}. Make it a list of objects.')
     return values
+
+
+def conforms(value: Any, kind: Any) -> bool:
+    """Whether a value that came from JSON is as its annotation says, at every depth."""
+    if kind is str:
+        return isinstance(value, str) and not _SURROGATE.search(value)
+    if kind is float:
+        return isinstance(value, float) or (type(value) is int and abs(value) <= sys.float_info.max)
+    if is_dataclass(kind) or is_typeddict(kind):
+        fields = vars(value) if is_dataclass(value) else value
+        wanted = _fields_of(kind).items()
+        return isinstance(fields, dict) and all(name in fields and conforms(fields[name], of) for name, of in wanted)
+    if isinstance(kind, UnionType):
+        return any(conforms(value, each) for each in get_args(kind))
+    if container := get_origin(kind):
+        member = get_args(kind)[-1]
+        return isinstance(value, container) and all(
+            conforms(each, member) for each in (value.values() if container is dict else value)
+        )
+    return kind is Any or type(value) is kind

@@ -1,13 +1,15 @@
 """Checking a TBF file for all that the official validator means to check, in one pass."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice, pairwise
 from pathlib import Path
 
 from evaluation.editions import canonical
 from pipeline.corpus.document import REALIS
-from pipeline.corpus.tbf import BEGIN, Block, Faults, Line, parse_blocks
+from pipeline.corpus.tbf import BEGIN, Block, Faults, Line, Relation, parse_blocks
 from pipeline.corpus.token_tables import find_token_tables, read_token_table
 from pipeline.corpus.token_tbf import missing_table, token_ids, unknown_tokens
 from pipeline.corpus.type_lists import read_type_list
@@ -16,6 +18,7 @@ from pipeline.runtime.files import read_text
 
 ORDERINGS = ("After", "Subevent")
 TOLERATED_RELATIONS = 10  # of unknown names, as in the official validator
+MAX_CYCLES = 20  # that are listed for a document and a kind of link
 
 
 @dataclass
@@ -119,26 +122,26 @@ def _unknown_relations(block: Block) -> Iterator[Line]:
 def _cycles(block: Block) -> Iterator[Line]:
     """The links that close a circle of one kind of link, with each hopper taken as one event."""
     events = _events(block)
-    links: dict[str, dict[object, set[object]]] = {name: defaultdict(set) for name in ORDERINGS}
-    for line, name, _, members in block.relations:
-        if name in links and members[0] in events and members[1] in events:
-            source, target = events[members[0]], events[members[1]]
-            if _leads(links[name], target, source):
-                yield (
-                    line,
-                    f'this link closes a cycle of {name} links through "{members[0]}" or its hopper. Remove one.',
-                )
-            else:
-                links[name][source].add(target)
+    for name in ORDERINGS:
+        links: dict[tuple[object, object], Relation] = {}
+        for link in block.relations:
+            if link.name == name and link.members[0] in events and link.members[1] in events:
+                links.setdefault((events[link.members[0]], events[link.members[1]]), link)
+        for cycle in islice(iter(partial(_cycle, links), []), MAX_CYCLES):
+            last = links.pop(max(cycle, key=links.__getitem__))
+            problem = f'this link closes a cycle of {name} links through "{last.members[0]}" or its hopper.'
+            yield last.line, f"{problem} Remove one."
 
 
-def _leads(links: Mapping[object, set[object]], start: object, goal: object) -> bool:
-    reached, frontier = {start}, [start]
-    while frontier and goal not in reached:
-        fresh = links.get(frontier.pop(), set()) - reached
-        reached |= fresh
-        frontier += fresh
-    return goal in reached
+def _cycle(links: Iterable[tuple[object, object]]) -> list[tuple[object, object]]:
+    graph = TopologicalSorter[object]()
+    for source, target in links:
+        graph.add(target, source)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        return list(pairwise(error.args[1]))
+    return []
 
 
 def _outside_source(block: Block, text: str | None) -> Iterator[Line]:

@@ -12,7 +12,7 @@ from pipeline.corpus.sources import read_source
 from pipeline.corpus.tbf import BEGIN, BLANKS, Block, Faults, parse_blocks
 from pipeline.corpus.token_tables import find_token_tables, read_token_table
 from pipeline.corpus.token_tbf import missing_table, read_token_tbf, token_ids, unknown_tokens
-from pipeline.corpus.triggers import Trigger, fit_triggers, fits
+from pipeline.corpus.triggers import Trigger, fit_triggers, fits, is_overlong, overlong
 from pipeline.errors import FileError, SluiceError
 from pipeline.runtime.files import read_text
 
@@ -78,6 +78,9 @@ def _fitted(path: Path, block: Block, text: str, source_path: Path) -> list[Ment
     mentions, faults = [], []
     for mention, (line, column) in zip(block.mentions, block.span_columns, strict=True):
         spans = tuple(locate(*span) for span in mention.spans)
+        if is_overlong(spans, mention.text):
+            faults.append(FileError(path, overlong(mention.text), line))
+            continue
         words = " ".join(text[begin:end] for begin, end in spans)
         if spans[1:] and (max(end for _, end in spans) > len(text) or not _within(words, mention.text)):
             problem = f'the trigger "{mention.text}" is not at {column} of {source_path.name}, which has "{words}".'
@@ -88,7 +91,7 @@ def _fitted(path: Path, block: Block, text: str, source_path: Path) -> list[Ment
 
 
 def _within(words: str, text: str) -> bool:
-    return all(word in text for word in words.split())
+    return all(word in text for word in set(words.split()))
 
 
 def _check_tokens(path: Path, blocks: Sequence[Block], tables: Path, texts: Mapping[str, str], encoding: str) -> None:

@@ -9,6 +9,7 @@ from evaluation.editions import TAC_2015
 from pipeline.corpus.document import Mention, Span
 from pipeline.corpus.tbf import BLANKS, Block, Faults, format_tbf, parse_blocks, refuse_first
 from pipeline.corpus.token_tables import Token, find_token_tables, read_token_table
+from pipeline.corpus.triggers import is_overlong, overlong
 from pipeline.errors import SluiceError
 from pipeline.runtime.files import read_text
 
@@ -68,8 +69,11 @@ def _placed(block: Block, tokens: Sequence[Token], text: str | None, faults: Fau
     spans = token_ids(block, faults)
     faults += unknown_tokens(block, spans, places)
     mentions = []
-    for mention, ids in zip(block.mentions, spans, strict=True):
+    for mention, ids, (line, _) in zip(block.mentions, spans, block.span_columns, strict=True):
         pieces = _pieces({places[name] for name in ids if name in places}, tokens)
+        if is_overlong(pieces, mention.text):
+            faults.append((line, overlong(mention.text)))
+            continue
         words = mention.text if text is None else " ".join(text[begin:end] for begin, end in pieces)
         mentions.append(mention._replace(spans=pieces, text=words))
     return mentions

@@ -3,17 +3,19 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.corpus.document import Span
+from pipeline.corpus.escapes import unescape
 from pipeline.corpus.findings import FileErrors, report_repair
 from pipeline.errors import FileError
 
 MAX_SHIFT = 500  # characters searched on each side for a document that has moved as a whole
 MAX_LONE_SHIFT = 3
 MAX_QUOTED = 80
+MAX_SPARE = 1000  # characters of white space and markup that a span may have beyond its text
+LONGEST_ESCAPE = 10
 
 _WHITE_SPACE = re.compile(r"[\s\x00-\x1f]+")
 _SHIFTS = [shift for distance in range(1, MAX_SHIFT + 1) for shift in (-distance, distance)]
@@ -40,10 +42,21 @@ def as_given(begin: int, end: int) -> Span:
     return begin, end
 
 
+def is_overlong(spans: Sequence[Span], text: str = "") -> bool:
+    """Whether the spans cannot hold just this text. If many such were read, a small file would fill the memory."""
+    return sum(max(end - begin, 0) for begin, end in spans) > MAX_SPARE + LONGEST_ESCAPE * len(text)
+
+
+def overlong(name: str) -> str:
+    return f"the span of {_quote(name)} is far too long for it. Correct the offsets."
+
+
 def fits(trigger: Trigger, source: str, locate: Locate = as_given) -> bool:
     """Whether the source has the trigger at its offset, white space and escapes aside."""
     begin, end = locate(trigger.begin, trigger.end)
     if not 0 <= begin < end <= len(source):
+        return False
+    if end - begin > MAX_SPARE and is_overlong([(begin, end)], trigger.text):
         return False
     found = source[begin:end]
     return found == trigger.text or collapse(unescape(found)) == collapse(unescape(trigger.text))
@@ -120,9 +133,8 @@ def _relined(line_ends: list[int], growth: int, mark: int) -> Locate:
 
 
 def _misplacement(trigger: Trigger, source: str, source_path: Path) -> str:
-    found = (
-        _quote(source[trigger.begin : trigger.end]) if trigger.end <= len(source) else f"only {len(source)} characters"
-    )
+    start = source[trigger.begin : min(trigger.end, trigger.begin + MAX_QUOTED + 1)]
+    found = _quote(start) if trigger.end <= len(source) else f"only {len(source)} characters"
     name = Path(*source_path.parts[-2:])
     return f"the trigger {_quote(trigger.text)} is not at offset {trigger.begin} of {name}, which has {found}."
 

@@ -35,7 +35,7 @@ def holds_only_a_model(folder: Path) -> bool:
     try:
         manifest = json.loads(read_bytes(folder / MANIFEST))
         own = {MANIFEST, *manifest["files"]} if "fingerprints" in manifest else set()
-    except (FileError, ValueError, KeyError, TypeError):
+    except (FileError, ValueError, KeyError, TypeError, RecursionError):
         return False
     files = (path for path in folder.rglob("*") if not path.is_dir() and path.name != ".DS_Store")
     return all(path.relative_to(folder).as_posix() in own for path in files)
@@ -48,7 +48,7 @@ def read_manifest(folder: Path, job: str = "events") -> dict[str, Any]:
     try:
         manifest = json.loads(read_bytes(path))
         version = int(manifest["format"])
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise FileError(path, "is damaged, or is not Sluice's. Copy the model again, or train it again.") from None
     if version != FORMAT:
         fix = "Upgrade Sluice" if version > FORMAT else "Train it again"

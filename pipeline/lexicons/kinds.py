@@ -11,11 +11,13 @@ WORDS, ENTRIES = "words.arrow", "entries.arrow"
 CONCEPTS = "concepts.json"  # marks a folder as an index of concepts
 INDEX_FILES = (CONCEPTS, WORDS, ENTRIES)
 
-PATHS_LINE = re.compile(r"([01]+)\t([^\t]+)(?:\t\d+)?\s*")
+PATHS_LINE = re.compile(r"([01]+)\t([^\t]++)(?:\t\d+)?\s*")
 NOT_PATHS = "is not a Brown paths file, whose lines are a bit path, a word and perhaps a count, with tabs between."
 NOT_VECTORS = "is not a file of word vectors. Name a word2vec file, text or binary, or a GloVe file."
 
-_HEADER = re.compile(rb"([1-9]\d*) ([1-9]\d{0,3})\s*")
+MAX_COMPRESSION = 100  # far more than real vectors reach
+
+_HEADER = re.compile(rb"([1-9]\d{0,17}) ([1-9]\d{0,3})\s*")
 _TEXT_VECTOR = re.compile(rb"[^ ]+((?: [-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)+)\s*")
 
 
@@ -35,6 +37,8 @@ def vector_format(path: Path) -> VectorFormat:
     first, _, rest = head(path).partition(b"\n")
     if header := _HEADER.fullmatch(first):
         size, record = int(header[2]), rest.partition(b" ")[2]
+        if int(header[1]) * size > MAX_COMPRESSION * path.stat().st_size:  # gensim would make room for them all
+            raise FileError(path, "is cut short, or its first line announces too many vectors. Copy it again.")
         if _count_numbers(rest.partition(b"\n")[0]) == size:
             return VectorFormat(binary=False, no_header=False)
         if len(record) >= 4 * size and re.search(r"[\0-\x08\ufffd]", record[: 4 * size].decode(errors="replace")):

@@ -12,6 +12,7 @@ from pipeline.errors import FileError
 
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 HEAD_BYTES = 2**18
+MAX_LINE_BYTES = 2**27
 
 
 @contextmanager
@@ -34,10 +35,17 @@ def head(path: Path) -> bytes:
         return file.read(HEAD_BYTES)
 
 
+def rest_of_line(file: Any, path: Path) -> bytes:
+    """Within a limit, since a small compressed file can hold a line of any length."""
+    if len(line := file.readline(MAX_LINE_BYTES + 1)) > MAX_LINE_BYTES:
+        raise FileError(path, f"has a line of over {MAX_LINE_BYTES >> 20} MiB. Is it the right file?")
+    return line
+
+
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, without their ends."""
     with opened(path) as file:
-        for number, line in enumerate(file, 1):
+        for number, line in enumerate(iter(lambda: rest_of_line(file, path), b""), 1):
             try:
                 text = line.decode().removeprefix("\ufeff").rstrip("\r\n")
             except UnicodeDecodeError:

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 from pipeline.errors import FileError
 
 _TOKEN = re.compile(
-    r"""(?P<string> "{3}(?:\\.|[^\\])*?"{3,5} | '{3}.*?'{3,5} | "(?:\\.|[^\\"\n])*+"? | '[^'\n]*+'? )
-    | \#[^\n]*+ | (?P<opening>[\[{]) | (?P<closing>[\]}]) | (?P<end>\n|\Z)""",
+    r"""(?P<string> "{3}(?:\\.?|[^\\"]|"(?!""))*+"{0,5} | '{3}.*?(?:'{3,5}|\Z)
+    | "(?:\\.|[^\\"\n])*+"? | '[^'\n]*+'? )
+    | \#[^\n]*+ | (?P<opening>[\[{]) | (?P<closing>[\]}]) | (?P<dot>\.) | (?P<end>\n|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _MAX_DEPTH = 20
+_MAX_DOTS = 100  # on a line: the time and memory of `tomllib` grow with their square
 
 
 class Statement(NamedTuple):
@@ -28,7 +30,7 @@ class Statement(NamedTuple):
 
 
 def statements(path: Path, text: str) -> Iterator[Statement]:
-    begin, first_line, line, depth = 0, 1, 1, 0
+    begin, first_line, line, depth, dots = 0, 1, 1, 0, 0
     string_lines: list[int] = []
     for token in _TOKEN.finditer(text):
         if token["string"]:
@@ -37,6 +39,8 @@ def statements(path: Path, text: str) -> Iterator[Statement]:
         depth += bool(token["opening"]) - bool(token["closing"])
         if depth > _MAX_DEPTH:
             raise FileError(path, "is not valid TOML: a bracket is never closed.", first_line)
+        if (dots := 0 if token.lastgroup == "end" else dots + bool(token["dot"])) > _MAX_DOTS:
+            raise FileError(path, "has too many dots outside quotes. Put each text in straight quotes.", line)
         if token.lastgroup == "end" and (depth <= 0 or not token[0]):
             source = text[begin : token.end()]
             for key, value in _parse(path, source, first_line).items():

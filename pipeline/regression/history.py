@@ -1,30 +1,48 @@
 """The history of the nights: JSON Lines, with a row for each suite of each night."""
 
 import json
+import logging
 import platform
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
+from pipeline.corpus.safe_json import conforms
 from pipeline.regression.verdict import Verdict, printable
 from pipeline.runtime.files import write_text
 
 FORMAT = 1
 LEAST_SLOWING = 2.0  # seconds; less is noise
 
-Row = dict[str, Any]
+logger = logging.getLogger(__name__)
+
+
+class Row(TypedDict):
+    """The fields that are read back."""
+
+    date: str
+    commit: str | None
+    machine: str
+    suite: str
+    status: str
+    seconds: float
+    failures: list[str]
+    scores: dict[str, dict[str, float]]
+    times: dict[str, float]
 
 
 def read_history(path: Path) -> list[Row]:
     """The rows of this format. Any others stay in the file."""
     rows = []
-    for line in _lines(path):
-        with suppress(ValueError, TypeError, KeyError):
-            if (row := json.loads(line))["format"] == FORMAT:
+    for line in (lines := list(filter(str.strip, _lines(path)))):
+        with suppress(ValueError, TypeError, KeyError, RecursionError):
+            if (row := json.loads(line))["format"] == FORMAT and conforms(row, Row):
                 rows.append(row)
+    if unread := len(lines) - len(rows):
+        logger.warning("%s: passed over %d of its rows, which are damaged or of another format.", path, unread)
     return rows
 
 

@@ -37,14 +37,14 @@ def judge(verdict: Verdict, suite: Suite, now: Outcome, then: Outcome, cache: Ca
 
     for name, source in {suite.runs[run].gold_name: suite.runs[run] for run in shared}.items():
         count = _note_mentions(
-            verdict, f"gold of {name}", now.gold[name], then.gold[name], partial(source.texts, cache)
+            verdict, f"gold of {name}", now.gold[name], then.gold.get(name, {}), partial(source.texts, cache)
         )
         failure = "has changed, so the scores cannot be compared. Restore it, or --accept."
         verdict.checks.append(Check(f"gold of {name}", failure if count else ""))
     for run in shared:
         texts = partial(suite.runs[run].texts, cache)
         for name, mentions in now.mentions[run].items():
-            _note_mentions(verdict, f"{run}, {name}", mentions, then.mentions[run].get(name, {}), texts)
+            _note_mentions(verdict, f"{run}, {name}", mentions, then.mentions.get(run, {}).get(name, {}), texts)
 
 
 def changed_recipes(now: Snapshot, then: Snapshot) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pipeline.regression.history import Row
 from pipeline.regression.verdict import printable
 
 NIGHTS = 365
+LARGEST_SCORE = 1e9  # that is plotted, as NaN is not
 
 
 def format_trend(history: Sequence[Row]) -> str:
@@ -22,7 +23,8 @@ def _section(suite: str, rows: Sequence[Row]) -> Section:
     for number, row in nights:
         for run, scores in row["scores"].items():
             for score, value in scores.items():
-                points.setdefault(score, {}).setdefault(printable(run), []).append((number, value))
+                if abs(value) <= LARGEST_SCORE:
+                    points.setdefault(printable(score), {}).setdefault(printable(run), []).append((number, value))
     charts = [
         Chart(score, "Night", "Score", [Curve(*curve) for curve in runs.items()]) for score, runs in points.items()
     ]

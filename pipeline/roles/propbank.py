@@ -3,13 +3,16 @@
 import gzip
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
+from io import StringIO
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.corpus.document import Document, Span
 from pipeline.errors import FileError
+from pipeline.runtime.files import MAX_FILE_BYTES
 
 WORD, TAG, ROLESET, FIRST_PREDICATE = 3, 4, 7, 8
 VERB_PARTS = ("V", "C-V")
@@ -30,12 +33,12 @@ class Proposition(NamedTuple):
 
 def read_propbank(path: Path) -> tuple[list[Document], list[Proposition]]:
     """Each sentence becomes a paragraph, spaced as people write, so that it is tokenised like any other text."""
-    texts: dict[str, str] = {}
+    texts: defaultdict[str, StringIO] = defaultdict(StringIO)
     propositions = []
     for rows in _sentences(path):
         doc_id = rows[0][1][0]
-        sentence, spans = _spaced(rows, len(texts.setdefault(doc_id, "")))
-        texts[doc_id] += f"{sentence}\n\n"
+        sentence, spans = _spaced(rows, texts[doc_id].tell())
+        texts[doc_id].write(f"{sentence}\n\n")
         predicates = [
             (span[0], row[ROLESET]) for span, (_, row) in zip(spans, rows, strict=True) if row[ROLESET] != "-"
         ]
@@ -43,12 +46,15 @@ def read_propbank(path: Path) -> tuple[list[Document], list[Proposition]]:
             propositions.append(Proposition(doc_id, offset, roleset, list(_arguments(path, rows, column, spans))))
     if not propositions:
         raise FileError(path, "has no predicates. Is it the right file?")
-    return [Document(doc_id, text) for doc_id, text in texts.items()], propositions
+    return [Document(doc_id, text.getvalue()) for doc_id, text in texts.items()], propositions
 
 
 def _sentences(path: Path) -> Iterator[Rows]:
     try:
-        lines = gzip.decompress(path.read_bytes()).decode().split("\n")
+        with gzip.open(path) as file:
+            if len(content := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+                raise FileError(path, f"unpacks to over {MAX_FILE_BYTES >> 20} MiB. Split it.")
+        lines = content.decode().split("\n")
     except (gzip.BadGzipFile, zlib.error, EOFError, UnicodeDecodeError):
         raise FileError(path, "is not gzipped UTF-8 text. Copy it again if it was cut short.") from None
     for is_sentence, group in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):

@@ -1,7 +1,9 @@
 """The document and the span that a corrected row speaks of."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pipeline.corpus.articles import Article
@@ -10,6 +12,8 @@ from pipeline.corpus.folders import document_id
 from pipeline.errors import SluiceError
 from pipeline.sheets.marks import read_offset
 from pipeline.sheets.prose import Prose
+
+MAX_SUFFIXES = 4
 
 Row = Mapping[str, str]
 
@@ -55,14 +59,14 @@ def span_of(row: Row, prose: Prose, *, is_added: bool) -> Span:
     trigger, offsets, name = row["trigger"], offsets_of(row), prose.document.id
     if not trigger:
         raise SluiceError("it has no trigger. Give the words that name the event.")
-    if offsets and not is_added and prose.reads(offsets, trigger):
+    if offsets and not is_added and offsets[1] <= len(prose.document.text) and prose.reads(offsets, trigger):
         return offsets
     if not (fits := prose.find(trigger)):
         raise SluiceError(f'the trigger "{trigger}" is not in "{name}". Copy it from the text.')
     if row["sentence"]:
         if not (sentences := prose.find(row["sentence"])):
             raise SluiceError(f'its sentence is not in "{name}". Copy it from the text, or leave the cell empty.')
-        if not (fits := [fit for fit in fits if any(begin <= fit[0] and fit[1] <= end for begin, end in sentences)]):
+        if not (fits := [fit for fit in fits if _is_inside(fit, sentences)]):
             raise SluiceError(f'the trigger "{trigger}" is not in its sentence. Give the sentence that has it.')
     near = [fit for fit in fits if offsets and fit[0] < offsets[1] and offsets[0] < fit[1]]
     if len(near or fits) > 1:
@@ -72,10 +76,16 @@ def span_of(row: Row, prose: Prose, *, is_added: bool) -> Span:
     return (near or fits)[0]
 
 
+def _is_inside(span: Span, sentences: Sequence[Span]) -> bool:
+    """The sentences are in order, and do not overlap."""
+    begun = bisect_right(sentences, span[0], key=lambda sentence: sentence[0])
+    return begun > 0 and span[1] <= sentences[begun - 1][1]
+
+
 def _rewritten(name: str) -> str:
     """What an id shares with its file's name, and with the number that a spreadsheet makes of it."""
-    try:
-        return repr(float(name.replace(",", ".")))
-    except ValueError:
-        bare = document_id(Path(name)).lower()
-        return bare if bare == name.lower() else _rewritten(bare)
+    for _ in range(MAX_SUFFIXES):
+        with suppress(ValueError):
+            return repr(float(name.replace(",", ".")))
+        name = document_id(Path(name)).lower()
+    return name

@@ -2,7 +2,7 @@
 
 import logging
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from io import StringIO
@@ -30,6 +30,7 @@ from pipeline.sheets.marks import MARKS, read_mark, read_type
 REQUIRED = (MARK, "trigger", "type")
 OPTIONAL = ("realis", "sentence", "file", "document", "hopper", "id", "begin", "end", "nuggets")
 MAX_NAMED_ROWS = 20
+MAX_OWN_TYPES = 500  # of the sheet, among which a row's earlier type is sought
 
 logger = logging.getLogger(__name__)
 
@@ -87,12 +88,13 @@ def _sheet_text(path: Path, encoding: str) -> str:
 
 
 def _corrections(rows: dict[int, Row], library: Library, types: Sequence[str] | None, sheet: Path) -> list[Correction]:
-    earlier_types = {*(types or ()), *TAC_TYPES, *ACE_ONLY_TYPES, *(canonical_type(r["type"]) for r in rows.values())}
+    own = Counter(canonical_type(row["type"]) for row in rows.values()).most_common(MAX_OWN_TYPES)
+    earlier_types = sorted({*(types or ()), *TAC_TYPES, *ACE_ONLY_TYPES, *dict(own)})
     corrections, faults = [], []
     for number, row in rows.items():
         try:
             if row[MARK]:
-                corrections.append(_correction(number, row, library, types, sorted(earlier_types)))
+                corrections.append(_correction(number, row, library, types, earlier_types))
         except SluiceError as error:
             faults.append(f"row {number}: {error}")
     if faults:

@@ -13,6 +13,7 @@ from pipeline.runtime.files import read_text
 
 SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bmes")
 SENTENCES_IN_DOCUMENT = 20  # of a file that marks no documents, so that it can be split into folds
+MAX_COLUMNS = 50  # that are searched for tags
 SPELLED_OUT = {"PERSON": "PER", "ORGANIZATION": "ORG", "ORGANISATION": "ORG", "LOCATION": "LOC", "FACILITY": "FAC"}
 
 _TAG = re.compile(r"O|(?P<place>[BIESMLU])[-_](?P<type>\S+?)(?:\.(?P<kind>NAM|NOM))?", re.IGNORECASE)
@@ -67,7 +68,7 @@ def read_conll(path: Path, *, encoding: str = "utf-8", language: str = "en") -> 
 
 def _cells(line: str) -> list[str]:
     """Between tabs, a token may hold or be a space."""
-    return [cell.strip(" ") for cell in line.rstrip().split("\t" if "\t" in line.rstrip() else " ") if cell]
+    return [cell.strip(" ") or cell for cell in line.rstrip().split("\t" if "\t" in line.rstrip() else " ") if cell]
 
 
 def _columns(rows: Sequence[list[str]]) -> tuple[int, int]:
@@ -77,22 +78,23 @@ def _columns(rows: Sequence[list[str]]) -> tuple[int, int]:
     def holds_tags(at: int) -> bool:
         return 2 * sum(len(cells) > -at and bool(_TAG.fullmatch(cells[at])) for cells in rows) > len(rows)
 
-    tag_at = next(filter(holds_tags, range(-1, -width, -1)), -1)
+    tag_at = next(filter(holds_tags, range(-1, -min(width, MAX_COLUMNS), -1)), -1)
     return int(width + tag_at > 1 and all(cells[0].isdecimal() for cells in rows)), tag_at
 
 
 def _document(doc_id: str, sentences: Sequence[Sentence], language: str) -> tuple[Document, list[Named]]:
     space = "" if language == "zh" else " "
-    text, mentions = "", []
+    parts, length, found = [], 0, []
     for sentence in sentences:
         words, tags = zip(*sentence, strict=True)
-        begins = list(accumulate((len(word) + len(space) for word in words), initial=len(text)))
-        text += space.join(words) + "\n\n"
+        begins = list(accumulate((len(word) + len(space) for word in words), initial=length))
+        parts.append(space.join(words) + "\n\n")
+        length += len(parts[-1])
         for first, stop in _chunks(tags):
             begin, end, type = begins[first], begins[stop] - len(space), tags[first]["type"].upper()
             labels = SPELLED_OUT.get(type, type), (tags[first]["kind"] or NAME).upper(), f"{NIL}_{doc_id}_{begin}"
-            mentions.append(Named(doc_id, begin, end, text[begin:end], *labels))
-    return Document(doc_id, text, language), mentions
+            found.append(Named(doc_id, begin, end, space.join(words[first:stop]), *labels))
+    return Document(doc_id, "".join(parts), language), found
 
 
 def _chunks(tags: Sequence[re.Match[str]]) -> Iterator[tuple[int, int]]:

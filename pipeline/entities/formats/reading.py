@@ -7,6 +7,7 @@ from pathlib import Path
 from pipeline.corpus.document import Document
 from pipeline.corpus.findings import refuse
 from pipeline.corpus.reading import distinct, read_parts
+from pipeline.corpus.soundness import sound
 from pipeline.corpus.sources import read_source, warn_of_skipped
 from pipeline.entities.formats.conll import read_conll
 from pipeline.entities.formats.identifiers import genre_in
@@ -25,7 +26,7 @@ def read_entities(path: Path, *, encoding: str = "utf-8", language: str = "en") 
         quotes = read_regions(quote_list, encoding=encoding)
         mentions = outside(mentions, quotes)
         documents = [
-            replace(each, unannotated=tuple(sorted({*each.unannotated, *quotes.get(each.id, ())})))
+            sound(replace(each, unannotated=tuple(sorted({*each.unannotated, *quotes.get(each.id, ())}))), quote_list)
             for each in documents
         ]
     return sorted(documents, key=lambda document: document.id), sorted(one_to_a_span(mentions))

@@ -1,6 +1,7 @@
 """Lists of regions that are not scored, such as a forum's quotes: DOCID, START and END on each line."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from pipeline.errors import FileError
 
 Regions = Mapping[str, Sequence[Span]]
 
-_ROW = re.compile(r"([^\t]+)\t *(\d{1,10}) *\t *(\d{1,10}) *(?:\t|\r?$)")
+_ROW = re.compile(r"^([^\t]+)\t *(\d{1,10}) *\t *(\d{1,10}) *(?:\t|\r?$)")
 
 
 def read_regions(path: Path, *, encoding: str = "utf-8") -> dict[str, list[Span]]:
@@ -28,9 +29,12 @@ def read_regions(path: Path, *, encoding: str = "utf-8") -> dict[str, list[Span]
 
 def outside(mentions: Iterable[Named], regions: Regions) -> list[Named]:
     """The mentions that have neither their first nor their last character in a region."""
+    begins = {name: sorted(begin for begin, _ in spans) for name, spans in regions.items()}
+    ends = {name: sorted(end for _, end in spans) for name, spans in regions.items()}
+
+    def is_covered(name: str, offset: int) -> bool:
+        return name in regions and bisect_right(begins[name], offset) > bisect_right(ends[name], offset)
+
     return [
-        mention
-        for mention in mentions
-        if mention.doc_id not in regions
-        or not any(begin <= mention.begin < end or begin < mention.end <= end for begin, end in regions[mention.doc_id])
+        each for each in mentions if not (is_covered(each.doc_id, each.begin) or is_covered(each.doc_id, each.end - 1))
     ]

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from html import unescape
 from math import isfinite
 from pathlib import Path
 
 from pipeline.corpus.document import Document
+from pipeline.corpus.escapes import unescape
 from pipeline.corpus.findings import report_repair
-from pipeline.corpus.triggers import collapse
+from pipeline.corpus.triggers import collapse, is_overlong, overlong
 from pipeline.entities.formats.rows import rows_of
 from pipeline.entities.mention import KINDS, NIL, Named
 from pipeline.errors import FileError, SluiceError
@@ -16,7 +16,7 @@ from pipeline.errors import FileError, SluiceError
 COLUMNS = ("run", "mention id", "text", "DOCID:START-END", "link", "type", "NAM or NOM", "confidence")
 RUN = "sluice"
 
-_SPAN = re.compile(r"(\S+): ?(\d{1,10}) ?[-–] ?(\d{1,10})")
+_SPAN = re.compile(r"(?<!\S)(\S+): ?(\d{1,10}) ?[-–] ?(\d{1,10})")
 
 
 def read_tab(path: Path, documents: Iterable[Document] | None = None, *, encoding: str = "utf-8") -> list[Named]:
@@ -46,6 +46,8 @@ def placed(path: Path, lines: Mapping[int, Named], documents: Iterable[Document]
         if mention.end > len(text):
             problem = f"the span {_span_of(mention)} lies outside its document, which has {len(text)} characters."
             raise FileError(path, f"{problem} Is this the source that was annotated?", number)
+        if is_overlong([(mention.begin, mention.end)], mention.text):
+            raise FileError(path, overlong(mention.text), number)
         mentions[number] = mention._replace(text=text[mention.begin : mention.end])
         numbers.setdefault(mention.doc_id, []).append(number)
     for own in numbers.values():

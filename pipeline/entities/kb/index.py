@@ -59,11 +59,13 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] != FORMAT:
-            problem = f"has format {manifest['format']}, and this Sluice reads format {FORMAT}. Upgrade Sluice."
+            problem = f"has format {manifest['format']!r}, and this Sluice reads format {FORMAT}. Upgrade Sluice."
             raise FileError(folder, problem)
         if not (folder / INDEX).is_file() or (folder / INDEX).stat().st_size != manifest["bytes"]:
             raise FileError(folder / INDEX, f"is missing or cut short. Copy it again. Or: {_REBUILD}")
-    except (ValueError, LookupError, TypeError):
+        if not isinstance(manifest["digest"], str) or manifest.get("links", "title") not in LINK_FORMS:
+            raise ValueError
+    except (ValueError, LookupError, TypeError, RecursionError):
         raise FileError(folder / MANIFEST, f"is damaged. {_REBUILD}") from None
     return manifest
 

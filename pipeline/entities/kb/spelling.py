@@ -9,6 +9,7 @@ from typing import Any
 from pipeline.corpus.scripts import HAN
 
 WIKIDATA_ID = re.compile(r"Q[1-9]\d*")
+LONGEST_TITLE = 255  # on Wikipedia
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _QUALIFIED = re.compile(r"(.+?)(?: ?[(（](.+)[)）]|, (.+))")
 _PROJECT_PAGE = re.compile(
@@ -66,7 +67,7 @@ def reference(title: str) -> str:
 
 def split_title(title: str) -> tuple[str, str]:
     """The name and the qualifier of `Mercury (planet)` or `Paris, Texas`."""
-    found = _QUALIFIED.fullmatch(title)
+    found = _QUALIFIED.fullmatch(title) if len(title) <= LONGEST_TITLE else None
     return (found[1], found[2] or found[3]) if found else (title, "")
 
 

@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from pipeline.corpus.safe_json import conforms
 from pipeline.entities.kb.rows import ALIAS, BATCH_BYTES, ITEM, Batch, Rows
 from pipeline.entities.kb.spelling import is_project_page
 from pipeline.errors import FileError
 from pipeline.languages import LANGUAGES
-from pipeline.lexicons.streams import opened
+from pipeline.lexicons.streams import opened, rest_of_line
 
 INSTANCE_OF, FREEBASE_ID = "P31", "P646"
 _SITES = [f"{language}wiki" for language in LANGUAGES]
@@ -22,7 +23,7 @@ def batches(path: Path) -> Iterator[Batch]:
     """An item a line, as the dumps have them: within one array, or as JSON Lines."""
     number, first, last = 1, b"", b""
     with opened(path) as file:
-        while block := file.read(BATCH_BYTES) + file.readline():
+        while block := file.read(BATCH_BYTES) + rest_of_line(file, path):
             yield partial(_read, path, number, block)
             number += block.count(b"\n")
             first, last = first or block.lstrip(_BLANK)[:1], block.rstrip()[-1:] or last
@@ -55,8 +56,12 @@ def _read_item(rows: Rows, item: dict[str, Any]) -> None:
         return
     others = sum(site.endswith("wiki") for site in sites.keys() - _OTHER_PROJECTS - {"enwiki"})
     freebase = next(map(freebase_id, _values(item, FREEBASE_ID)), None)
+    classes = [value.get("id") or f"Q{value['numeric-id']}" for value in _values(item, INSTANCE_OF)]
+    given = (each for each in (*titles, freebase) if each is not None)
+    if not all(conforms(each, str) for each in (item["id"], *classes, *given)):
+        raise TypeError
     rows.titles.append((*titles, others, item["id"], freebase))
-    rows.classes += [(*page, value.get("id") or f"Q{value['numeric-id']}") for value in _values(item, INSTANCE_OF)]
+    rows.classes += [(*page, each) for each in classes]
     aliases = (alias for group in (item.get("aliases") or {}).values() for alias in group)
     names = (*(item.get("labels") or {}).values(), *aliases)
     for variant, name in {(each["language"].partition("-")[0], each["value"]) for each in names}:

@@ -1,8 +1,8 @@
 """The links and the words of Wikipedia's markup."""
 
-import html
 import re
 
+from pipeline.corpus.escapes import unescape
 from pipeline.entities.kb.rows import ANCHOR, Rows
 from pipeline.entities.kb.spelling import reference, words_of
 
@@ -26,7 +26,7 @@ def read_article(rows: Rows, language: str, markup: str, *, texts: bool) -> None
     if texts:
         for _ in range(DEEPEST_TEMPLATE):
             markup = _INNERMOST.sub(" ", markup)
-        for paragraph in html.unescape(_NO_PROSE.sub(" ", markup)).split("\n"):
+        for paragraph in unescape(_NO_PROSE.sub(" ", markup)).split("\n"):
             if len(terms := _terms(paragraph)) > 1:
                 rows.texts.append((language, "\t".join(terms)))
 

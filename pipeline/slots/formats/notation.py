@@ -22,9 +22,12 @@ from pipeline.slots.formats.spans import MAX_SPAN_CHARACTERS, Cited, hop_0_id, h
 from pipeline.slots.inventory import SLOTS, STRING
 
 KINDS = {"P": "PER", "O": "ORG", "C": "GPE", "D": STRING}  # C is a city, and D a date
+MAX_MENTIONS = 20  # of a paragraph
+MAX_CANDIDATES = 50  # for a subject and a slot. The lines of hop 1 grow with their square
 
 _MENTION = re.compile(r"\[([^\[\]|]+)\|([A-Z])\]")
-_FACT = re.compile(r"(\d+) (\w+) (\d+)(~?)")
+_FACT = re.compile(r"([1-9]\d*) (\w+) ([1-9]\d*)(~?)")
+_OPENING = re.compile(r"= +([\w.-]{1,60}) *")
 
 
 class Mention(NamedTuple):
@@ -65,6 +68,11 @@ def expand_notation(notation: Path, out: Path) -> None:
     for mentions, facts in paragraphs:
         for candidate in _candidates(mentions, facts, slots):
             candidates[candidate.subject.text, candidate.slot].append(candidate)
+    for (subject, slot), found in candidates.items():
+        if found[MAX_CANDIDATES:]:
+            raise FileError(
+                notation, f'has over {MAX_CANDIDATES} candidates for {slot} of "{subject}". Vary the names.'
+            )
     for doc_id, text in texts.items():
         write_text(out / SOURCE / f"{doc_id}.txt", text)
     _write_files(out, candidates, slots)
@@ -75,10 +83,14 @@ def _paragraphs(path: Path, texts: dict[str, str]) -> Iterator[tuple[list[Mentio
     doc_id = path.stem
     for number, line in enumerate(read_text(path).splitlines(), 1):
         if line.startswith("= "):
-            doc_id = f"ENG_{line[2:].strip()}"
+            if not (opening := _OPENING.fullmatch(line)):
+                raise FileError(path, "has no document id. Write up to 60 letters, digits, dots and dashes.", number)
+            doc_id = f"ENG_{opening[1]}"
         elif line.strip() and not line.startswith("#"):
             marked, _, told = line.partition(" :: ")
             before, mentions = texts.get(doc_id, ""), []
+            if marked.count("|") > MAX_MENTIONS:
+                raise FileError(path, f"has over {MAX_MENTIONS} mentions. Split the paragraph.", number)
             try:
                 for found in _MENTION.finditer(marked):
                     begin = len(before) + len(_MENTION.sub(r"\1", marked[: found.start()]))

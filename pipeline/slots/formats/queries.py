@@ -13,11 +13,12 @@ from pipeline.slots.inventory import SLOTS, slot_name
 
 ENTRY_FIELDS = ("name", "docid", "beg", "end")
 
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _OPENING = re.compile(r"<query(?=[\s>])([^<>]*)>", re.IGNORECASE)
 _CLOSING = re.compile(r"</query\s*>", re.IGNORECASE)
-_ID = re.compile(r"""\bid\s*=\s*["']\s*([^\s"']+)\s*["']""", re.IGNORECASE)
-_FIELD = re.compile(r"<(name|docid|beg|end|enttype|slot[01]?)\s*>(.*?)</\1\s*>", re.IGNORECASE | re.DOTALL)
+_ID = re.compile(r"""\bid\s*=\s*["']\s*([^\s"']{1,255})\s*["']""", re.IGNORECASE)
+_TAGS = "name|docid|beg|end|enttype|slot[01]?"
+_FIELD = re.compile(rf"<({_TAGS})\s*>((?:[^<]|<(?!/?(?:{_TAGS})\s*>))*+)</\1\s*>", re.IGNORECASE)
 _SF_ID = re.compile(r".+_[0-9a-f]{10}")
 
 
@@ -42,7 +43,9 @@ class Query(NamedTuple):
 
 def read_queries(path: Path) -> dict[str, Query]:
     """The SF queries by id, with each LDC query expanded into those of its entry points."""
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(text_lines(path)))
+    text = _COMMENT.sub(
+        lambda found: "\n" * found[0].count("\n") if found[1] else found[0], "\n".join(text_lines(path))
+    )
     before, *parts = _OPENING.split(text)
     queries: dict[str, Query] = {}
     line = before.count("\n") + 1
