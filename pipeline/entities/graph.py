@@ -96,14 +96,12 @@ def train(
     corpus: Stage, reader: Reader, seed: int, fold: Fold | None = None, dev: Stage | None = None
 ) -> dict[str, Stage]:
     """The parts of a system, trained on all the corpus or all but a fold."""
-    from pipeline.entities.linking.stages import train_linker
-
     system, syntax = reader.system, {"syntax": reader.units(corpus)}
 
     def training(part: str, function: str, inputs: dict[str, Any], settings: dict[str, Any], **more: Any) -> Stage:
         label = f"{corpus.label} {system.name} {part}{f' fold {fold.number}' if fold else ''}"
         inputs = {"corpus": corpus, **inputs} | ({"folds": fold.split} if fold else {})
-        settings = {"seed": seed, **settings} | ({"fold": fold.number} if fold else {})
+        settings = settings | ({"fold": fold.number} if fold else {})
         return Stage("train", label, f"pipeline.entities.{function}", inputs, settings, **more)
 
     inputs: dict[str, Any] = {"layers": syntax | reader.vectors(corpus), "matrix": reader.matrix(corpus)}
@@ -112,13 +110,18 @@ def train(
         inputs["dev_layers"] = {"syntax": reader.units(dev)} | reader.vectors(dev)
     if system.network:
         parts = {"encoder": encoders.encoder(system.network)}
-        settings = {"settings": {key: value for key, value in system.network.items() if key != "encoder"}}
+        settings = {"seed": seed, "settings": {key: value for key, value in system.network.items() if key != "encoder"}}
         parts["network"] = training("network", "neural.training:train", inputs | parts, settings, resumable=True)
     else:
-        parts = {"tagger": training("tagger", "training:train_tagger", inputs, {"settings": dict(system.tagger)})}
+        settings = {"seed": seed, "settings": dict(system.tagger)}
+        parts = {"tagger": training("tagger", "training:train_tagger", inputs, settings)}
     if system.method == "linear":
-        parts["ties"] = training("ties", "training:train_ties", {"layers": syntax}, {}, preload=("sklearn.svm",))
-    return parts | {"linker": train_linker(corpus, reader.kb, system.method, fold=fold)}
+        parts["ties"] = training(
+            "ties", "training:train_ties", {"layers": syntax}, {"seed": seed}, preload=("sklearn.svm",)
+        )
+    inputs = {"syntax": layer(corpus, "syntax")} | ({"kb": reader.kb} if reader.kb else {})
+    linking = {"method": system.method, "language": language_of(corpus)}
+    return parts | {"linker": training("linker", "linking.training:train", inputs, linking)}
 
 
 def find(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")  # TAC's; a corpus may have others
+PLACES = {"GPE", "LOC", "FAC"}
 NAME, NOMINAL = KINDS = ("NAM", "NOM")
 NIL = "NIL"
 

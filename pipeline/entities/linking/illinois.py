@@ -28,15 +28,17 @@ class Illinois(Method):
 
     def choices(self, document: Document) -> Iterator[Choice]:
         """From left to right. A name is NIL only if it has no candidate."""
-        chosen: dict[int, None] = {}
+        chosen, earlier = set(), {side: np.empty((0, DIMENSIONS), np.float32) for side in ("en", self.language)}
         for name in document.names:
             language, senses = self._candidates(name)
             if not senses:
                 yield Choice([name], [None], np.zeros((1, len(self.weights))), None)
                 continue
-            rows = self._features(document, name, language, senses, list(chosen))
+            rows = self._features(document, name, language, senses, earlier)
             best = senses[int((rows @ self.weights).argmax())].entry
-            chosen[best.id] = None
+            if best.id not in chosen:
+                chosen.add(best.id)
+                earlier = {side: np.vstack([own, self.space.title(best.id, side)]) for side, own in earlier.items()}
             yield Choice([name], [sense.entry for sense in senses], rows, best)
 
     def _candidates(self, name: Named) -> tuple[str, list[Sense]]:
@@ -48,16 +50,17 @@ class Illinois(Method):
         return self.language, []
 
     def _features(
-        self, document: Document, name: Named, language: str, senses: list[Sense], chosen: list[int]
+        self, document: Document, name: Named, language: str, senses: list[Sense], earlier: dict[str, np.ndarray]
     ) -> np.ndarray:
+        """`earlier` has the vectors of the titles that were chosen so far, on each side."""
         counts = np.array([sense.count for sense in senses])
         columns = [counts / counts.sum(), counts / [self.kb.count_of(language, sense.entry) for sense in senses]]
         around = [*(document.context(name, reach) for reach in REACHES), document.other_names(name)]
         for side in ("en", self.language):
             titles = np.array([self.space.title(sense.entry.id, side) for sense in senses])
-            earlier = np.array([self.space.title(entry, side) for entry in chosen] or [np.zeros(DIMENSIONS)])
-            cosines = titles @ earlier.T
-            columns += [titles @ vector for vector in (*around, unit(earlier.sum(axis=0)))]
+            chosen = earlier[side] if len(earlier[side]) else np.zeros((1, DIMENSIONS))
+            cosines = titles @ chosen.T
+            columns += [titles @ vector for vector in (*around, unit(chosen.sum(axis=0)))]
             columns += [cosines.max(axis=1), cosines.min(axis=1)]
         single = np.column_stack(columns)
         return np.hstack([single, single[:, _LEFT] * single[:, _RIGHT]])

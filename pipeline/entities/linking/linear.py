@@ -2,105 +2,34 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import log1p
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 
 from learners.choice import fit_choice, probabilities
-from pipeline.entities.kb import rows as hows
 from pipeline.entities.kb.entry_types import OTHER
-from pipeline.entities.kb.index import REMEMBERED, Entry, KnowledgeBase, Sense
+from pipeline.entities.kb.index import REMEMBERED, KnowledgeBase
 from pipeline.entities.kb.spelling import key_of, split_title, words_of
+from pipeline.entities.linking.candidates import Features, Options, look_up
 from pipeline.entities.linking.documents import Document
+from pipeline.entities.linking.longer_names import Decided, LongerNames
 from pipeline.entities.linking.method import Choice, Gold, Method
-from pipeline.entities.linking.variants import inflections, is_acronym, is_shortening, parts
-from pipeline.entities.mention import NIL, TYPES, Named
+from pipeline.entities.linking.priors import LOG_ODDS
+from pipeline.entities.mention import NIL, PLACES, TYPES, Named
 
 PULL, ROUNDS, REACH = 2.0, 2, 100
-MOST_OF_A_VARIANT = 5
-PLACES = {"GPE", "LOC", "FAC"}
 PARTS = {"start", "end", "long start", "long end"}
-_HOWS = {"title": hows.TITLE, "short title": hows.SHORT_TITLE, "alias": hows.REDIRECT | hows.ALIAS | hows.ANCHOR}
-Features = dict[str, float]
-Options = dict[int, tuple[Entry, Features]]
-
-
-class Decided(NamedTuple):
-    text: str
-    words: list[str]
-    type: str
-    entry: Entry | None  # the likeliest, even where NIL is likelier
-    probability: float
-    nil_probability: float
 
 
 class Linear(Method):
-    DEFAULTS: ClassVar = {  # set by judgement, in log-odds
-        # how the entry was found
-        "same name": 2.0,
-        "title": 2.0,
-        "short title": 0.0,
-        "alias": 1.0,
-        "share of anchors": 1.5,
-        "anchors": 0.2,
-        "as written": 0.5,
-        "capitals differ": -2.5,
-        "English name": 2.5,
-        "last name": 0.5,
-        "trimmed": 2.5,
-        "singular": 0.5,
-        "demonym": 1.0,
-        "start": -1.0,
-        "end": 0.0,
-        "long start": 0.0,
-        "long end": 1.0,
-        "outer words": 1.0,
-        "whole name of a person": 1.0,
-        "part of unlike type": -1.5,
-        "completed": 0.0,
-        "completed by a word": 0.5,
-        "rivals": -0.5,
-        "learned alias": 3.0,
-        "learned share": 2.0,
-        "longer name": 6.0,
-        "acronym": 7.0,
-        # what it is
-        "fame": 0.6,
-        "most famous": 0.5,
-        "no title in the language": -0.5,
-        "same type": 1.5,
-        "place of another type": 1.0,
-        "place as a body": 0.0,
-        "other type": -3.0,
-        "no name's type": -3.0,
-        "lone word of a person": -1.5,
-        "untyped lone word": -0.5,
-        "common word": -1.5,
-        # how it fits the document
-        "share of title in document": 0.0,
-        "qualifier in document": 1.5,
-        "title in document": 1.0,
-        "chosen already": 1.0,
-        "context": 1.0,
-        "other names": 0.5,
-        # NIL
-        "NIL": 3.5,
-        "NIL person": 0.5,
-        "NIL body": 0.0,
-        "NIL lone word": 0.0,
-        "NIL lone word of a person": 0.0,
-        "NIL lower case": 0.5,
-        "NIL longer name": 4.0,
-        "NIL learned": 1.0,
-        "NIL repeated": 0.0,
-    }
+    DEFAULTS: ClassVar = LOG_ODDS
     _COLUMN: ClassVar = {name: at for at, name in enumerate(DEFAULTS)}
 
     def __init__(self, kb: KnowledgeBase, language: str) -> None:
         super().__init__(kb, language)
-        self._listed = lru_cache(REMEMBERED // 8)(self._look_up)
+        self._listed = lru_cache(REMEMBERED // 8)(partial(look_up, kb, language))
         self._find = lru_cache(REMEMBERED)(kb.find)
 
     def choices(self, document: Document, own: Counter[tuple[str, str]] | None = None) -> Iterator[Choice]:
@@ -108,24 +37,19 @@ class Linear(Method):
         groups = defaultdict(list)
         for name in document.names:
             groups[name.text, name.type].append(name)
-        decided: list[Decided] = []
+        longer = LongerNames()
         for (text, kind), names in sorted(groups.items(), key=lambda group: -len(key_of(group[0][0]))):
             options = {number: (entry, dict(found)) for number, (entry, found) in self._listed(text).items()}
             nil = self._nil(text, kind) | self._learned(text, options, own or Counter())
             nil["NIL repeated"] = np.log(len(names))
-            nil |= _from_longer_names(text, kind, decided, options)
-            self._describe(
-                document,
-                names[0],
-                options,
-                {each.entry.id for each in decided if each.entry and each.probability > 0.5},
-            )
+            nil |= longer.suggest(text, kind, options)
+            self._describe(document, names[0], options, longer.chosen)
             rows = np.zeros((len(options) + 1, len(self.weights)))
             for row, features in zip(rows, [nil, *(features for _, features in options.values())], strict=True):
                 row[[self._COLUMN[feature] for feature in features]] = list(features.values())
             entries, odds = [None, *(entry for entry, _ in options.values())], probabilities(rows @ self.weights)
             top = odds[1:].argmax() + 1 if options else 0
-            decided.append(Decided(text, words_of(text), kind, entries[top], odds[top], odds[0]))
+            longer.add(Decided(text, words_of(text), kind, entries[top], odds[top], odds[0]))
             yield Choice(names, entries, rows, entries[odds.argmax()])
 
     def fit(self, documents: Sequence[Document], gold: Gold) -> None:
@@ -142,44 +66,6 @@ class Linear(Method):
                         groups.append(choice.rows)
                         right.append(choice.options.index(gold[name]))
             self.weights = fit_choice(groups, right, prior, pull=PULL)
-
-    def _look_up(self, text: str) -> Options:
-        """The entries that the spelling alone suggests."""
-        key, language, kb = key_of(text), self.language, self.kb
-        options: Options = {}
-
-        def add(senses: Sequence[Sense], way: str) -> Iterator[tuple[Sense, Features]]:
-            for sense in senses:
-                if "en" in sense.entry.titles and sense.entry.id not in options:
-                    options[sense.entry.id] = sense.entry, (features := {way: 1.0, "rivals": np.log(len(senses))})
-                    yield sense, features
-
-        def named(language: str, key: str) -> list[Sense]:
-            return [sense for sense in kb.senses(language, key) if sense.count]
-
-        total = sum(sense.count for sense in named(language, key))
-        for sense, features in add(named(language, key), "same name"):
-            features |= {feature: bool(sense.how & bits) for feature, bits in _HOWS.items()}
-            features |= {"share of anchors": sense.count / total, "anchors": np.log(sense.count)}
-            title = split_title(sense.entry.titles.get(language, ""))[0]
-            features["as written"] = title == text
-            features["capitals differ"] = key_of(title) == key and len(key) < 6 and title.isupper() != text.isupper()
-        found = [("English name", named("en", key))] if language != "en" else []
-        found += [(way, named(language, other)) for way, other in inflections(text, language) if other]
-        found += [("last name", [sense for sense in kb.senses(language, key) if not sense.count])]
-        found += [(way, named(language, other)) for way, other in parts(text, language)]
-        for way, senses in found:
-            fitting = [sense for sense in senses if way != "demonym" or sense.entry.type in PLACES]
-            list(add(fitting[:MOST_OF_A_VARIANT], way))
-        if len(key) >= (2 if language == "zh" else 4):
-            words = words_of(text)
-            longer = [
-                (sense, words_of(sense.entry.titles.get(language, ""))) for sense in kb.completions(language, key, 10)
-            ]
-            begun = {sense.entry.id: (sense, len(title)) for sense, title in longer if title[: len(words)] == words}
-            for sense, features in add([sense for sense, _ in begun.values()][:MOST_OF_A_VARIANT], "completed"):
-                features["completed by a word"] = begun[sense.entry.id][1] == len(words) + 1
-        return options
 
     def _nil(self, text: str, kind: str) -> Features:
         is_lone = self._is_lone(text)
@@ -202,9 +88,8 @@ class Linear(Method):
         total = sum(counts.values()) + 0.5
         for link, count in counts.items():
             if count and link != NIL and (entry := self._find(link)):
-                options.setdefault(entry.id, (entry, {}))[1].update(
-                    {"learned alias": 1, "learned share": count / total}
-                )
+                _, features = options.setdefault(entry.id, (entry, {}))
+                features |= {"learned alias": 1, "learned share": count / total}
         return {"NIL learned": counts.get(NIL, 0) / total}
 
     def _describe(self, document: Document, name: Named, options: Options, chosen: set[int]) -> None:
@@ -238,23 +123,6 @@ def _links(document: Document, gold: Gold) -> Counter[tuple[str, str]]:
     """Each key and link once, so that counts are of documents."""
     known = ((name, gold[name]) for name in document.names if name in gold)
     return Counter({(key_of(name.text), entry.link("title") if entry else NIL) for name, entry in known})
-
-
-def _from_longer_names(text: str, kind: str, decided: list[Decided], options: Options) -> Features:
-    """Add the entries of the names that this one shortens, and tell how surely one of those is NIL."""
-    words, nil = words_of(text), 0.0
-    for longer in decided:
-        if kind == longer.type and is_shortening(words, longer.words) and kind not in PLACES:
-            way = "longer name"
-        elif text.isupper() and is_acronym(text, longer.text):
-            way = "acronym"
-        else:
-            continue
-        nil = max(nil, longer.nil_probability)
-        if longer.entry:
-            features = options.setdefault(longer.entry.id, (longer.entry, {}))[1]
-            features[way] = max(features.get(way, 0.0), longer.probability)
-    return {"NIL longer name": nil}
 
 
 def _is_like(kind: str, of_entry: str) -> bool:

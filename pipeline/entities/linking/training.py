@@ -17,9 +17,9 @@ def train(
     syntax: Path,
     method: str,
     language: str,
-    fold: int | None,
     kb: Path | None = None,
     folds: Path | None = None,
+    fold: int | None = None,
 ) -> None:
     held_out = set(documents_of(folds, fold))
     names = [name for name in named_in(read_table(corpus / "names")) if name.doc_id not in held_out]

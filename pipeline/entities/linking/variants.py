@@ -1,7 +1,8 @@
 """Other spellings under which a name may be listed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from pipeline.entities.kb.spelling import key_of, words_of
 
@@ -44,15 +45,20 @@ def parts(text: str, language: str) -> Iterator[tuple[str, str]]:
 
 def is_acronym(short: str, long: str) -> bool:
     """Of all its words, or of the capitalised ones, where a long name may leave some out."""
-    words = re.findall(r"\w+", long)
-    letters, initials = key_of(short), [word[0] for word in words]
-    capitals = key_of("".join(filter(str.isupper, initials)))
-    if len(letters) > 2 and is_shortening(list(letters), list(capitals)):
+    letters, (initials, capitals) = key_of(short), _initials(long)
+    if len(letters) > 2 and is_shortening(letters, capitals):
         return True
-    return len(letters) > 1 and letters in (capitals, key_of("".join(initials)))
+    return len(letters) > 1 and letters in (capitals, initials)
 
 
-def is_shortening(short: list[str], long: list[str]) -> bool:
+def is_shortening(short: Sequence[str], long: Sequence[str]) -> bool:
     """Whether its words are among the other's, in order."""
     remaining = iter(long)
     return 0 < len(short) < len(long) and all(word in remaining for word in short)
+
+
+@lru_cache(2**14)
+def _initials(name: str) -> tuple[str, str]:
+    """As keys: of all its words, and of the capitalised ones."""
+    initials = "".join(word[0] for word in re.findall(r"\w+", name))
+    return key_of(initials), key_of("".join(filter(str.isupper, initials)))
