@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import logging
+from collections.abc import Iterable, Sequence
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sluice.entity_scoring import score
-from sluice.knowledge_base import kb
+from pipeline.errors import FileError
+from pipeline.runtime.collector import collector_paused
 from sluice.locations import Location, optional_path, refuse_overwriting
 
 if TYPE_CHECKING:
@@ -14,6 +17,8 @@ if TYPE_CHECKING:
     from pipeline.runtime.stage import Stage
 
 __all__ = ["extract", "kb", "score", "train"]
+
+logger = logging.getLogger(__name__)
 
 
 def train(
@@ -99,3 +104,55 @@ def extract(
         if out:
             write_entities(found, found.documents, Path(out))
     return found
+
+
+def score(
+    gold: Location,
+    system: Location,
+    *,
+    by: str | Sequence[str] = (),
+    exclude: Location | None = None,
+    encoding: str = "utf-8",
+) -> dict[str, Any]:
+    """The TAC EDL scores of one table against another: `{measure: {p, r, f1}}`, in percent.
+
+    `by` names any of language, genre, kind and type, and the result is then such scores for each group.
+    `exclude` is a file of regions whose mentions count on neither side.
+    """
+    from evaluation.report import listed
+    from pipeline.entities.formats.regions import read_regions
+    from pipeline.entities.formats.tab import read_tab
+    from pipeline.entities.scoring import score_entities, score_groups
+
+    aspects = ",".join([by] if isinstance(by, str) else by).lower().replace(",", " ").split()
+    with collector_paused():
+        wanted, found = (read_tab(Path(path), encoding=encoding) for path in (gold, system))
+        if not wanted:
+            raise FileError(Path(gold), "has no mentions to score against. Name the gold table first.")
+        if strays := sorted({each.doc_id for each in found} - {each.doc_id for each in wanted}):
+            logger.warning("%s: the gold lacks %s, whose mentions count as wrong.", system, listed(strays, "document"))
+        excluded = read_regions(Path(exclude), encoding=encoding) if exclude else None
+        if aspects:
+            return score_groups(wanted, found, aspects, excluded=excluded)
+        return score_entities(wanted, found, excluded=excluded)
+
+
+def kb(
+    sources: Location | Iterable[Location],
+    *,
+    out: Location,
+    links: str = "title",
+    vectors: bool = True,
+    workers: int | None = None,
+    progress: bool = False,
+) -> dict[str, Any]:
+    """Index Wikipedia dumps, Wikidata dumps and tables in the folder `out`, and tell what it holds.
+
+    `links` is how entries are written: "title", "wikidata" or "freebase".
+    """
+    from pipeline.entities.kb.building import build_kb
+    from pipeline.runtime.executor import cores
+
+    paths = [Path(each).expanduser() for each in ([sources] if isinstance(sources, str | PathLike) else sources)]
+    workers = cores() if workers is None else workers
+    return build_kb(paths, Path(out).expanduser(), links=links, vectors=vectors, workers=workers, progress=progress)

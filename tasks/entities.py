@@ -12,15 +12,14 @@ from pipeline.entities.experiment import EntityExperiment, Track, sample_kb
 from pipeline.entities.graph import without_quotes
 from pipeline.entities.kb.index import kb_input
 from pipeline.entities.systems import entity_system
-from pipeline.errors import SluiceError
-from pipeline.events.jobs import check_seed
 from pipeline.languages import LANGUAGES, language_code
 from pipeline.runtime.stage import Stage
-from tasks.command import Command, NumberParameter, names_in, optional, path_in
+from tasks.command import optional, path_in
 from tasks.config import choose_lexicons
+from tasks.job_run import JobRun
 
 
-class RunEDL(Command):
+class RunEDL(JobRun):
     """Cross-validate the entity systems, score them on any test corpus, and leave a model of each."""
 
     corpus: Any = optional("A corpus of entities; without it, the trilingual sample")
@@ -28,20 +27,13 @@ class RunEDL(Command):
     kb: Any = optional("A folder from `sluice entities kb`. Without it the sample has its own, and a corpus none")
     language: Any = optional("en, es or zh. Without it en, or for the sample all three")
     systems: Any = luigi.Parameter(default="illinois,linear", description="With commas between them")
-    encoder: Any = optional("For the neural system: a Hugging Face name, or a folder")
     skip_quotes: Any = luigi.BoolParameter(description="Neither learn from a forum's quotes nor score them")
-    encoding: Any = luigi.Parameter(default="utf-8", description="Of the source texts")
-    folds: Any = NumberParameter(default=5, description="0 skips cross-validation")
-    seed: Any = NumberParameter(default=0, description="For the folds and the order of training")
 
     @cached_property
     def experiment(self) -> EntityExperiment:
-        check_seed(self.seed)
+        chosen = self.chosen_systems()
         choose_lexicons()
         kb = kb_input(folder) if (folder := path_in(self.kb)) else None if self.corpus else sample_kb()
-        names = names_in(self.systems.lower()) or [""]
-        if self.encoder and "neural" not in names:
-            raise SluiceError("--encoder is for the neural system. Add it to --systems.")
         languages = list(LANGUAGES)
         if self.corpus or self.test_corpus or self.language:
             languages = [language_code(self.language or "en")]
@@ -49,20 +41,11 @@ class RunEDL(Command):
             Track(
                 self._corpus(self.corpus, "train", language),
                 self._corpus(self.test_corpus, "test", language) if self.test_corpus else None,
-                [
-                    entity_system(name, language, has_kb=bool(kb), encoder=self.encoder if name == "neural" else None)
-                    for name in names
-                ],
+                [entity_system(name, language, has_kb=bool(kb), encoder=encoder) for name, encoder in chosen.items()],
             )
             for language in languages
         ]
         return EntityExperiment(tracks, kb, self.folds, self.seed)
-
-    def checks(self) -> list[Stage]:
-        return self.experiment.checks
-
-    def targets(self) -> list[Stage]:
-        return [*self.experiment.scores.values(), *self.experiment.models.values()]
 
     def report(self) -> None:
         from pipeline.entities.publishing import publish, read_results

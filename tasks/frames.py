@@ -1,7 +1,6 @@
 """Rebuilding the weights of the frame parser."""
 
 import json
-import shutil
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from pipeline.annotation.layers import LAYERS, WEIGHTS, layer
 from pipeline.annotation.resources import FRAMENET
 from pipeline.runtime.stage import Stage
 from tasks.command import Command, optional
+from tasks.weights import install
 
 CORPUS = Stage("ingest", "FrameNet", "pipeline.frames.framenet:ingest", {"framenet": FRAMENET})
 
@@ -38,6 +38,4 @@ class TrainFrames(Command):
         scores = json.loads((scored / "scores.json").read_text())
         print(format_table("", ["Held-out full texts", "Tuning" if self.tuning else "Test"], scores.items()))
         if not self.tuning:
-            folder = Path(self.weights or WEIGHTS / "frames").expanduser()
-            shutil.copytree(trained, folder, ignore=shutil.ignore_patterns("_*"), dirs_exist_ok=True)
-            print(folder)
+            install(Path(self.weights or WEIGHTS / "frames"), trained)

@@ -1,10 +1,10 @@
 """What the tasks that rebuild shipped weights have in common."""
 
 import json
-import shutil
 from pathlib import Path
 
 from pipeline.errors import FileError
+from pipeline.models import copy_output
 from pipeline.runtime.stage import Files
 
 
@@ -16,7 +16,7 @@ def input_file(path: Path, options: str) -> Files:
 
 def install(folder: Path, trained: Path, *scored: Path) -> None:
     """Copy a training's output to the folder, and print any scores."""
-    shutil.copytree(trained, folder := folder.expanduser(), ignore=shutil.ignore_patterns("_*"), dirs_exist_ok=True)
+    copy_output(trained, folder := folder.expanduser())
     for result in scored:
         for measure, value in json.loads((result / "scores.json").read_text()).items():
             print(f"{measure:22}{value:6.2f}")

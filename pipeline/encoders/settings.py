@@ -1,5 +1,6 @@
 """What the neural systems share, read with no heavy library: their settings, encoders and extra."""
 
+from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any
 
@@ -30,3 +31,13 @@ def has_extra() -> bool:
 def require_extra(what: str) -> None:
     if not has_extra():
         raise SluiceError(f'{what} needs the extra "neural". In Sluice\'s folder, run: pip install ".[neural]"')
+
+
+def with_encoder(system: str, network: Mapping[str, Any], named: str | None, usual: str) -> Mapping[str, Any]:
+    """The `network` settings of a system, which may have none, with the encoder that the user `named`."""
+    if network:
+        require_extra(f'The system "{system}"')
+        return {**network, "encoder": named or usual}
+    if named:
+        raise SluiceError(f'--encoder is for the neural system, and "{system}" is none. Add --system neural.')
+    return network

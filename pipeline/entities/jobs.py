@@ -12,8 +12,8 @@ from pipeline.entities.graph import Reader
 from pipeline.entities.mention import NAME, Named
 from pipeline.errors import FileError
 from pipeline.events.jobs import check_model_target, check_seed
-from pipeline.events.publishing import copy_model
 from pipeline.languages import language_code, spelled
+from pipeline.models import copy_model
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Files, Stage
 

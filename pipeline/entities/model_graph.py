@@ -11,8 +11,7 @@ from pipeline.entities import graph
 from pipeline.entities.graph import Reader
 from pipeline.entities.system import EntitySystem
 from pipeline.entities.systems import without_kb
-from pipeline.errors import FileError
-from pipeline.events.manifest import MANIFEST, PROBE
+from pipeline.events.manifest import MANIFEST, PROBE, refuse_other_resources
 from pipeline.events.model_graph import PROBES
 from pipeline.families import identity_of
 from pipeline.runtime.stage import Files, Stage
@@ -41,10 +40,7 @@ def extract(documents: Stage, folder: Path, manifest: dict[str, Any], kb: Files 
         if not given:
             logger.warning("%s was trained with a knowledge base, and finds fewer names without one. Add --kb.", folder)
     reader = Reader(system, kb, {name: parts.pop(name) for name in graph.LEXICONS if name in parts})
-    if missing := sorted(set(manifest["resources"]) - set(_resources(reader, manifest["language"]))):
-        raise FileError(
-            folder, f"was trained with {', '.join(missing)}, and another is in use now. Restore it, or train again."
-        )
+    refuse_other_resources(folder, manifest["resources"], _resources(reader, manifest["language"]))
     return graph.find(documents, reader, parts, given=given)
 
 

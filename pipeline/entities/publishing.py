@@ -9,7 +9,7 @@ from evaluation.html.content import Marking, Section, Table, Text
 from pipeline.entities.assessment import MARKS, OUTPUT, SCORES
 from pipeline.entities.experiment import EntityExperiment, scored_corpus
 from pipeline.entities.formats.writing import WORDING
-from pipeline.events.publishing import copy_model
+from pipeline.events.publishing import publish_model
 from pipeline.regression.suite import texts_of
 from pipeline.reports.writing import run_folder, write_report
 from pipeline.runtime.cache import Cache
@@ -33,8 +33,7 @@ def publish(task: str, experiment: EntityExperiment, results: EdlResults, cache:
         write_text(folder / key.system / key.language / f"{key.evaluation}.tab", output)
         markings.append(Marking(", ".join(key), texts(scored_corpus(stage)), marks))
     for (system, language), stage in experiment.models.items():
-        if not (folder / system / language / "model").exists():
-            copy_model(cache.path(stage), folder / system / language / "model")
+        publish_model(stage, folder / system / language, cache)
     write_text(folder / SCORES, json.dumps(results, indent=1))
     sections = [
         Section("Scores", [Table(*overview(results)), note, *(Table(*table) for table in paper_tables(results))]),

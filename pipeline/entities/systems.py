@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from pipeline.encoders.settings import ENCODING, SPAN_TRAINING, default_encoder, require_extra
+from pipeline.encoders.settings import ENCODING, SPAN_TRAINING, default_encoder, with_encoder
 from pipeline.entities.system import EntitySystem
-from pipeline.errors import SluiceError, unknown
+from pipeline.errors import unknown
 
-DEFAULT = "linear"
 OF_THE_KB = ("gazetteers", "wikifier", "wiki_entries")
 """The families that need a knowledge base wherever they run. `title_words` needs one only in training."""
 CHINESE_ENCODER = "google-bert/bert-base-multilingual-cased"  # which reads each character as a piece of its own
@@ -49,13 +48,8 @@ def entity_system(name: str, language: str, *, has_kb: bool, encoder: str | None
     if language == "zh":
         useless = {"capitals"} if system.by_word else {"capitals", "word_ends"}
         families = tuple(name for name in families if name not in useless)
-    system = replace(system, families=families)
-    if system.network:
-        require_extra(f'The system "{system.name}"')
-        encoder = encoder or (CHINESE_ENCODER if language == "zh" else default_encoder(language))
-        system = replace(system, network={**system.network, "encoder": encoder})
-    elif encoder:
-        raise SluiceError(f'--encoder is for the neural system, and "{system.name}" is none. Add --system neural.')
+    usual = CHINESE_ENCODER if language == "zh" else default_encoder(language)
+    system = replace(system, families=families, network=with_encoder(system.name, system.network, encoder, usual))
     return system if has_kb else without_kb(system, "title_words")
 
 

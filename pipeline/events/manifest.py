@@ -1,7 +1,7 @@
 """What a model folder says of itself, read with no heavy library."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -68,3 +68,9 @@ def refuse_other_features(folder: Path, then: Mapping[str, str], now: Mapping[st
     if changed := sorted({key.rpartition(" ")[2] for key in then if now.get(key) != then[key]}):
         problem = f"was trained on other features: {', '.join(changed)} has changed since."
         raise FileError(folder, f"{problem} Train it again, or restore the family and give the new version a new name.")
+
+
+def refuse_other_resources(folder: Path, then: Iterable[str], now: Iterable[str]) -> None:
+    if missing := sorted(set(then) - set(now)):
+        problem = f"was trained with {', '.join(missing)}, and another is in use now."
+        raise FileError(folder, f"{problem} Restore it, or train again.")

@@ -1,7 +1,6 @@
 """The folder that a run leaves: scores, a report, and each system's output and model."""
 
 import json
-import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +10,11 @@ from evaluation.html.content import Section, Table
 from evaluation.papers import PlainTable
 from evaluation.tables import format_table
 from pipeline.events.experiment import Experiment
+from pipeline.models import copy_model
 from pipeline.reports.graph import reviews
 from pipeline.reports.writing import run_folder, write_report
 from pipeline.runtime.cache import Cache
-from pipeline.runtime.files import atomic, remove, write_text
+from pipeline.runtime.files import write_text
 from pipeline.runtime.stage import Stage
 
 
@@ -49,8 +49,7 @@ def publish(
         for name, stage in evaluations.items():
             for output in cache.path(stage).glob("*.tbf"):
                 write_text(folder / system / f"{name}.{output.name}", output.read_text("utf-8"))
-        if cache.has(experiment.models[system]) and not (folder / system / "model").exists():
-            copy_model(cache.path(experiment.models[system]), folder / system / "model")
+        publish_model(experiment.models[system], folder / system, cache)
     write_text(folder / "scores.json", json.dumps(results, indent=1))
     changed = list(changes(experiment, cache, folder.name, results))
     sections = events.sections(experiment, cache, results, [*filter(None, [note]), *_tables(tables), *changed])
@@ -69,11 +68,10 @@ def publish_tables(
     return folder
 
 
-def copy_model(source: Path, target: Path) -> None:
-    """An earlier model goes only when its successor is whole."""
-    with atomic(target) as temporary:
-        shutil.copytree(source, temporary, ignore=shutil.ignore_patterns("_*"))
-        remove(target)
+def publish_model(model: Stage, folder: Path, cache: Cache) -> None:
+    """A run's folder is named after its stages, so a model that is there already is the same."""
+    if cache.has(model) and not (folder / "model").exists():
+        copy_model(cache.path(model), folder / "model")
 
 
 def _tables(tables: Iterable[PlainTable]) -> list[Table]:

@@ -1,1 +1,1 @@
-"""The nightly regression. Only `events.py` knows what is scored; another job needs only its own `Run`."""
+"""The nightly regression. Only `events.py`, `entities.py` and `slots.py` know what is scored, each by its own `Run`."""

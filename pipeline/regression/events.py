@@ -37,7 +37,8 @@ class EventRun:
 
         def wrong(table: str, label: str) -> Mentions:
             gold, found = (self._described(cache, name, [label]) for name in ("gold", table))
-            errors = {doc_id: [each for each in found[doc_id] if each not in gold[doc_id]] for doc_id in found}
+            right = {(doc_id, each) for doc_id in gold for each in gold[doc_id]}
+            errors = {doc_id: [each for each in found[doc_id] if (doc_id, each) not in right] for doc_id in found}
             return {doc_id: each for doc_id, each in errors.items() if each}
 
         return {

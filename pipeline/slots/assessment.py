@@ -10,9 +10,9 @@ import pyarrow as pa
 
 from evaluation.validation import keeping, outcomes
 from pipeline.runtime.parquet import read_table, write_table
+from pipeline.slots.assessed_runs import AssessedRuns
 from pipeline.slots.claims import Claim, read_claims
 from pipeline.slots.filtering import filter_run
-from pipeline.slots.scoring import AssessedRuns
 from pipeline.slots.verdicts import FILE, Verdict, read_verdicts
 
 SCORES, RUNS, DECISIONS = "scores.json", "runs", "decisions"
@@ -27,9 +27,8 @@ def assess(out: Path, *, corpus: Path, judged: Mapping[str, Path], only_conserva
     before, after, decided, reasons = runs.scores(), runs.scores(rejected), [], Counter[str]()
     for name, file in runs.files.items():
         filtered, decisions = (out / folder / file.name for folder in (RUNS, DECISIONS))
-        reasons += filter_run(
-            file, runs.queries, runs.fates[name], rejected, out=filtered, decisions=decisions
-        ).unjudged
+        counts = filter_run(file, runs.queries, runs.fates[name], rejected, out=filtered, decisions=decisions)
+        reasons += counts.unjudged
         dropped = runs.dropped(name, rejected)
         decided += [(fate.line not in dropped, fate.correct) for fate in runs.fates[name] if fate.correct is not None]
     scores = {

@@ -32,11 +32,7 @@ def fit_classifier(
     module = import_module(method_module(method))
     weights, counts = module.fit(examples, settings, seed), Counter(module.units(examples).to_list())
     held = dev.only(module.units(dev).isin(counts)) if dev else examples
-    leads = (
-        module.leads(weights, held)
-        if dev
-        else out_of_fold(method, examples, examples.folds(FOLDS, seed), settings, seed)
-    )
+    leads = module.leads(weights, held) if dev else out_of_fold(method, held, held.folds(FOLDS, seed), settings, seed)
     decision = deciding(leads, held.is_correct, tuned=settings["tuned_cut"])
     trial = module.units(held), leads >= decision["cut"], held.is_correct
     records = cut_offs.records(counts, *trial)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -34,11 +35,11 @@ class Examples:
     def column(self, name: str) -> Column:
         return Column.of(self.claims[name].to_pylist())
 
-    @property
+    @cached_property
     def slots(self) -> Column:
         return self.column("slot")
 
-    @property
+    @cached_property
     def relations(self) -> Column:
         return self.slots.map(relation_of)
 

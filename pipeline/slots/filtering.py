@@ -27,9 +27,8 @@ class Filtered(NamedTuple):
 
     def summary(self) -> str:
         told = f"kept {self.kept:,} of {counted(self.kept + self.rejected + self.children, 'response')}"
-        told += f", rejected {self.rejected:,}" + f", and {self.children:,} more with their parents" * bool(
-            self.children
-        )
+        told += f", rejected {self.rejected:,}"
+        told += f", and {self.children:,} more with their parents" if self.children else ""
         reasons = "".join(f"\n  {count:,} kept unjudged: {reason}" for reason, count in self.unjudged.items())
         return told + reasons
 

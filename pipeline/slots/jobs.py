@@ -7,23 +7,21 @@ from typing import Any
 
 from pipeline.events.jobs import check_model_target, check_seed
 from pipeline.events.manifest import read_manifest
-from pipeline.events.publishing import copy_model
+from pipeline.models import copy_model
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
 from pipeline.slots import graph, model_graph
 from pipeline.slots.system import SEEN, SlotSystem
-from pipeline.slots.systems import slot_system
 
 logger = logging.getLogger(__name__)
 
 
 def train_model(
-    corpus: Stage, system: SlotSystem | str, folder: Path, cache: Cache, *, dev: Stage | None = None, seed: int = 0
+    corpus: Stage, system: SlotSystem, folder: Path, cache: Cache, *, dev: Stage | None = None, seed: int = 0
 ) -> None:
     from pipeline.slots.validator import Validator
 
     check_seed(seed)
-    system = slot_system(system) if isinstance(system, str) else system
     model = model_graph.model(corpus, system, seed, dev)
     cache.build_all(*graph.encoders_of([system]), corpus, *([graph.held_out(corpus, dev)] if dev else []), model)
     check_model_target(folder)

@@ -1,15 +1,15 @@
 """A slot model's folder: a validator, with all that is needed to refuse to run it on other features."""
 
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pipeline.annotation.reading import read_tokens
 from pipeline.events.extraction import columns_for, fingerprint
-from pipeline.events.manifest import PROBE, refuse_other_features, write_manifest
+from pipeline.events.manifest import refuse_other_features, write_manifest
+from pipeline.models import copy_output, probe_tables, write_probe
 from pipeline.runtime.digests import digest
-from pipeline.runtime.parquet import read_table, write_table
+from pipeline.runtime.parquet import read_table
 from pipeline.slots.claims import CLAIMS, Claim
 from pipeline.slots.neural import questions
 from pipeline.slots.placing import place
@@ -25,13 +25,10 @@ def assemble(
     layers: Mapping[str, Path],
     encoder: Path | None = None,
 ) -> None:
-    """The model keeps the probe as it was annotated, so that a fingerprint depends on a family's code alone."""
-    for source, target in ((validator, out), (encoder, out / ENCODER)):
-        if source:
-            shutil.copytree(source, target, ignore=shutil.ignore_patterns("_*"), dirs_exist_ok=True)
-    (out / PROBE).mkdir()
-    for name, table in {**layers, CLAIMS: probe / CLAIMS}.items():
-        write_table(out / PROBE / f"{name}.parquet", read_table(table))
+    copy_output(validator, out)
+    if encoder:
+        copy_output(encoder, out / ENCODER)
+    write_probe(out, {**layers, CLAIMS: probe / CLAIMS})
     fingerprints = _fingerprints(out, SlotSystem.from_json(facts["system"]))
     write_manifest(out, {"job": "slots", **facts, "fingerprints": fingerprints})
 
@@ -43,7 +40,7 @@ def check_features(folder: Path, manifest: Mapping[str, Any]) -> None:
 
 def _fingerprints(folder: Path, system: SlotSystem) -> dict[str, str]:
     """A family has none if it has come to need a layer that the probe lacks. A network's questions have one too."""
-    layers = {path.stem: path for path in sorted((folder / PROBE).glob("*.parquet"))}
+    layers = probe_tables(folder)
     claims = read_table(layers.pop(CLAIMS))
     tokens = read_tokens(layers, [*columns_for(system.families), *questions.NEEDS])
     pairs, columns = place(tokens, claims), set(tokens.table.arrow.column_names)

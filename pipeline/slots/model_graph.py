@@ -8,9 +8,8 @@ from typing import Any
 
 from pipeline.annotation.layers import resources_of
 from pipeline.encoders.settings import require_extra
-from pipeline.errors import FileError
 from pipeline.events.graph import layers
-from pipeline.events.manifest import MANIFEST
+from pipeline.events.manifest import MANIFEST, refuse_other_resources
 from pipeline.families import identity_of
 from pipeline.runtime.stage import Files, Stage
 from pipeline.slots import graph
@@ -23,20 +22,15 @@ PROBE_TEXT = Path(__file__).with_name("probe")
 def model(corpus: Stage, system: SlotSystem, seed: int, dev: Stage | None = None) -> Stage:
     """The system trained on the whole corpus, as a folder that `filter` takes."""
     inputs: dict[str, Any] = {"validator": graph.train(corpus, system, seed, dev), "probe": _probe()}
-    inputs |= {"layers": layers(_probe(), system.families)} | (
-        {ENCODER: graph.encoder(system)} if system.network else {}
-    )
-    settings = {"facts": {"system": system.to_json(), "resources": _resources(system)}}
-    return Stage(
-        "model", system.name, "pipeline.slots.model:assemble", inputs, settings, **identity_of(system.families)
-    )
+    inputs["layers"] = layers(_probe(), system.families)
+    inputs |= {ENCODER: graph.encoder(system)} if system.network else {}
+    facts, function = {"system": system.to_json(), "resources": _resources(system)}, "pipeline.slots.model:assemble"
+    return Stage("model", system.name, function, inputs, {"facts": facts}, **identity_of(system.families))
 
 
 def judge(claims: Stage, folder: Path, manifest: Mapping[str, Any]) -> Stage:
     system = SlotSystem.from_json(manifest["system"])
-    if missing := sorted(set(manifest["resources"]) - set(_resources(system))):
-        problem = f"was trained with {', '.join(missing)}, and another is in use now."
-        raise FileError(folder, f"{problem} Restore it, or train again.")
+    refuse_other_resources(folder, manifest["resources"], _resources(system))
     if system.network:
         require_extra(f"The model {folder}")
     validator, network = (Files(part, [folder / MANIFEST]) for part in (folder, folder / ENCODER))  # by its checksums

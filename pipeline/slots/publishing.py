@@ -9,7 +9,7 @@ from pathlib import Path
 from evaluation.html.content import Marking, Section, Table, Text, Wording
 from evaluation.html.marks import Mark, pack_marks, without_gold
 from evaluation.validation import SfvResults, overview, paper_tables, run_table
-from pipeline.events.publishing import copy_model
+from pipeline.events.publishing import publish_model
 from pipeline.events.weights import FACTS
 from pipeline.regression.suite import texts_of
 from pipeline.reports.writing import run_folder, write_report
@@ -49,8 +49,7 @@ def publish(task: str, experiment: SlotExperiment, results: SfvResults, cache: C
         shutil.copytree(scored, folder / system / evaluation, ignore=ignored, dirs_exist_ok=True)
         markings.append(_rejections(f"{system}, {evaluation}", corpus, read_verdicts(scored)))
     for system, stage in experiment.models.items():
-        if not (folder / system / "model").exists():
-            copy_model(cache.path(stage), folder / system / "model")
+        publish_model(stage, folder / system, cache)
     write_text(folder / SCORES, json.dumps(results, indent=1))
     caution = [table for name, stage in experiment.models.items() for table in _caution(name, cache.path(stage))]
     sections = [

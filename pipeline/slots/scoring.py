@@ -1,16 +1,13 @@
 """Runs matched with their assessments, for the Cold Start scorer."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from evaluation.slots import Answer, Judgement, Question, slot_scores
-from pipeline.corpus.findings import collected_repairs
 from pipeline.errors import unknown
-from pipeline.slots.formats.assessments import Assessment, best_of, judgements_by_key, read_assessments
-from pipeline.slots.formats.layout import ASSESSMENTS, QUERIES, RUNS
-from pipeline.slots.formats.queries import Query, read_queries
-from pipeline.slots.formats.runs import Response, parents_of, read_run
+from pipeline.slots.formats.assessments import Assessment, best_of, judgements_by_key
+from pipeline.slots.formats.queries import Query
+from pipeline.slots.formats.runs import Response, parents_of
 from pipeline.slots.inventory import SLOTS
 
 MATCHES: dict[str, Callable[[str], str] | None] = {"assessed": None, "filler": str, "caseless": str.casefold}
@@ -58,33 +55,3 @@ class Scorer:
     def _filler_key(self, response: Response, parent: Judgement | None) -> object:
         filler = self._spell(response.filler.text) if self._spell else None
         return response.query.id, response.hop, parent.classes if parent else (), filler
-
-
-class AssessedRuns:
-    """The runs of a corpus that has been ingested into `folder`, to be scored under any filter."""
-
-    def __init__(self, folder: Path) -> None:
-        from pipeline.slots.claims import read_fates
-
-        self.queries = folder / QUERIES
-        self.files = {file.stem: file for file in sorted((folder / RUNS).iterdir())}
-        fates = read_fates(folder)
-        self.fates = {name: [fate for fate in fates if fate.run == name] for name in self.files}
-        with collected_repairs():  # ingest has reported them
-            queries = read_queries(self.queries)
-            self._scorer = Scorer(queries, read_assessments(folder / ASSESSMENTS, queries))
-            self._responses = {name: read_run(file, queries) for name, file in self.files.items()}
-
-    def dropped(self, run: str, rejected: Collection[str]) -> set[int]:
-        """The lines that go with these claims, hop-1 children included."""
-        from pipeline.slots.filtering import rejected_lines, with_children
-
-        return with_children(self._responses[run], rejected_lines(self.fates[run], rejected))
-
-    def scores(self, rejected: Collection[str] = ()) -> dict[str, dict[str, Any]]:
-        """Each run's scores without the `rejected` claims, as `evaluation.slots.slot_scores` gives them."""
-        dropped = {name: self.dropped(name, rejected) for name in self.files}
-        return {
-            name: self._scorer.score(each for each in responses if each.line not in dropped[name])
-            for name, responses in self._responses.items()
-        }

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from pipeline.encoders.settings import ENCODING, require_extra
+from pipeline.encoders.settings import ENCODING, with_encoder
 from pipeline.encoders.stages import running
-from pipeline.errors import SluiceError, unknown
+from pipeline.errors import unknown
 from pipeline.slots.system import SlotSystem
 
-DEFAULT = "linear"
+ANSWERER = "google/flan-t5-base"
 CHAN_AND_ROTH = ("claim_words", "claim_collocations", "claim_structure", "claim_types", "claim_parse", "claim_chunks")
 
 RELAXED = SlotSystem(
@@ -34,7 +34,7 @@ NEURAL = SlotSystem(
     LINEAR.families,
     "blended",
     {**LINEAR.settings, "cut_offs": [[25, 0]], "variance": 0.002, "unseen_variance": 0.0002, "svm_weight": 2.5},
-    {"encoder": "google/flan-t5-base", **running(ENCODING)},
+    {"encoder": ANSWERER, **running(ENCODING)},
 )
 _TWO_STAGES = (
     replace(each, name=f"{each.name}-two-stage", settings={**each.settings, "second_stage": True})
@@ -46,9 +46,4 @@ SYSTEMS = {system.name: system for system in (CONSERVATIVE, RELAXED, *_TWO_STAGE
 def slot_system(name: str, *, encoder: str | None = None) -> SlotSystem:
     if (system := SYSTEMS.get(name.lower())) is None:
         raise unknown("slot system", name, SYSTEMS)
-    if system.network:
-        require_extra(f'The system "{system.name}"')
-        return replace(system, network={**system.network, "encoder": encoder or system.network["encoder"]})
-    if encoder:
-        raise SluiceError(f'--encoder is for the neural system, and "{system.name}" is none. Add --system neural.')
-    return system
+    return replace(system, network=with_encoder(system.name, system.network, encoder, ANSWERER))

@@ -20,6 +20,6 @@ class Verdict(NamedTuple):
     trusted: bool  # whether that passed the cut-offs. If not, the claim is kept
 
 
-def read_verdicts(*folders: Path) -> dict[str, Verdict]:
-    rows = (row for folder in folders for row in read_table(folder / FILE).to_pylist())
-    return {row.pop("id"): Verdict(*(row[name] for name in Verdict._fields)) for row in rows}
+def read_verdicts(folder: Path) -> dict[str, Verdict]:
+    columns = read_table(folder / FILE).to_pydict()
+    return dict(zip(columns["id"], map(Verdict, *(columns[name] for name in Verdict._fields)), strict=True))

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from sluice import slots
-from sluice.commands.options import AsJson, CacheFolder, Workers
+from sluice.commands.options import AsJson, CacheFolder, Encoder, Workers
 
 Run = Annotated[Path, Argument(help="A Cold Start run of 2015 or 2016.")]
 Queries = Annotated[Path, Option(metavar="FILE", help="The queries that the run answers.")]
@@ -22,27 +22,14 @@ def train(
     model: Annotated[Path, Option(help="The folder to store the model in.")],
     system: Annotated[str, Option(help="conservative, relaxed, linear or neural.")] = "linear",
     dev: Annotated[Path | None, Option(help="Another such corpus, to tune the rejections on.")] = None,
-    encoder: Annotated[str | None, Option(help="For the neural system: a Hugging Face name, or a folder.")] = None,
+    encoder: Encoder = None,
     seed: Annotated[int, Option(help="Decides the folds and the order of training.")] = 0,
     encoding: Encoding = "utf-8",
     workers: Workers = None,
     cache: CacheFolder = None,
 ) -> None:
     """Train a validator on assessed responses."""
-    print(
-        slots.train(
-            corpus,
-            model=model,
-            system=system,
-            dev=dev,
-            encoder=encoder,
-            seed=seed,
-            encoding=encoding,
-            workers=workers,
-            cache=cache,
-            progress=True,
-        )
-    )
+    print(slots.train(**locals(), progress=True))
 
 
 @app.command()
@@ -58,19 +45,7 @@ def filter(
     cache: CacheFolder = None,
 ) -> None:
     """Write a run without the responses that their provenance does not support."""
-    counts = slots.filter(
-        run,
-        queries=queries,
-        source=source,
-        model=model,
-        out=out,
-        decisions=decisions,
-        encoding=encoding,
-        workers=workers,
-        cache=cache,
-        progress=True,
-    )
-    print(f"{out}: {counts.summary()}")
+    print(f"{out}: {slots.filter(**locals(), progress=True).summary()}")
 
 
 @app.command()

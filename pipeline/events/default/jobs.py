@@ -6,8 +6,8 @@ from pipeline.errors import SluiceError
 from pipeline.events import graph, model_graph
 from pipeline.events.default.graph import corrected
 from pipeline.events.jobs import check_model_target, dataless_variant
-from pipeline.events.publishing import copy_model
 from pipeline.events.system import DECISIONS
+from pipeline.models import copy_model
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
 

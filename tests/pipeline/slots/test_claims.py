@@ -11,12 +11,12 @@ from pipeline.corpus.document import Document
 from pipeline.errors import FileError
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.parquet import read_table
+from pipeline.slots.assessed_runs import AssessedRuns
 from pipeline.slots.claims import Reason, read_claims, read_fates
 from pipeline.slots.corpora import SAMPLE, claims_of, slot_corpus
 from pipeline.slots.formats.notation import expand_notation
 from pipeline.slots.formats.spans import Cited, hop_1_id
 from pipeline.slots.passages import CleanText
-from pipeline.slots.scoring import AssessedRuns
 
 QUERY = "CSSF16_ENG_0123456789"
 NEWS = """<DOC id="ENG_D1">
