@@ -10,7 +10,7 @@ from evaluation.tables import format_table
 from pipeline.corpora import unlabelled
 from pipeline.corpus.tbf import read_tbf
 from pipeline.corpus.type_lists import read_type_list
-from pipeline.events.jobs import extract_events
+from pipeline.events.extracting import extract_events
 from pipeline.events.model_graph import fitted
 from pipeline.events.scoring import score_mentions
 from pipeline.events.system import CHOICES, DEFAULT_ONTOLOGY

@@ -20,7 +20,8 @@ from pipeline.events import graph, model_graph
 from pipeline.events.alignment import in_text_order
 from pipeline.events.confidence import are_right, scores_of
 from pipeline.events.default.jobs import train_from_corrections
-from pipeline.events.jobs import dataless_variant, extract_events, fitted_model
+from pipeline.events.extracting import extract_events
+from pipeline.events.jobs import dataless_variant, fitted_model
 from pipeline.events.scoring import score_mentions
 from pipeline.ingest import write_shards
 from pipeline.ontologies.ingest import COUNTEREXAMPLES

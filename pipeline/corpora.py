@@ -69,7 +69,7 @@ def in_notation(folder: Path, language: str = "en") -> Stage:
 
 def unlabelled(path: Path, *, nuggets: Path | None = None, encoding: str = "utf-8", language: str = "en") -> Stage:
     """A user's documents, perhaps with a TBF file of the nuggets to keep."""
-    inputs = {"source": Files(path, input_files(path))} | ({"nuggets": Files(nuggets, [nuggets])} if nuggets else {})
-    return Stage(
-        "ingest", "input", "pipeline.ingest:ingest_input", inputs, {"encoding": encoding, "language": language}
-    )
+    inputs = {"source": Files(path, input_files(path), lenient=True)}
+    inputs |= {"nuggets": Files(nuggets, [nuggets])} if nuggets else {}
+    settings = {"encoding": encoding, "language": language}
+    return Stage("ingest", "input", "pipeline.collection:ingest_input", inputs, settings)

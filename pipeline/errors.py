@@ -9,6 +9,10 @@ class SluiceError(Exception):
     """Something that the user can put right. The front ends print its message with no traceback."""
 
 
+class Interruption(SluiceError):
+    """A fault of the machines and not of the input, after which the same command resumes."""
+
+
 class FileError(SluiceError):
     """A fault in an input file, with its line where there is one."""
 
@@ -32,4 +36,4 @@ def explain(error: BaseException | None) -> str | None:
     """The message for a user's mistake or a refusal by the system, and None for a fault in code."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return str(error) if isinstance(error, SluiceError | PermissionError) else None
+    return str(error) if isinstance(error, SluiceError | OSError) else None

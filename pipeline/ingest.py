@@ -1,29 +1,25 @@
-"""The ingest stages: a user's files become the sharded tables `documents` and `mentions`."""
+"""The ingest stages: a labelled corpus becomes the sharded tables `documents` and `mentions`."""
 
-import json
 import logging
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence, Set
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pipeline.corpus.document import Document
 from pipeline.corpus.findings import collected_repairs
 from pipeline.corpus.layout import choose, find_parts
-from pipeline.corpus.ontology import canonical_type
-from pipeline.corpus.origins import FIELDS, ORIGINS, Origin, field_kinds, origin_table
 from pipeline.corpus.provenance import keep_released_gold, write_provenance
 from pipeline.corpus.reading import read_corpus, read_parts
 from pipeline.corpus.releases import Role
 from pipeline.corpus.sample import expand_sample
 from pipeline.corpus.scripts import checked_as
-from pipeline.corpus.sources import read_articles
 from pipeline.corpus.tables import document_table, mention_table
-from pipeline.corpus.tbf import read_tbf
 from pipeline.errors import FileError
 from pipeline.runtime.parquet import write_table
 
+TABLES = ("documents", "mentions")
 SHARD_DOCUMENTS = 64  # at most, so a shard has about 50
 SHARD_CHARACTERS = 1_000_000
 
@@ -67,59 +63,46 @@ def ingest_notation(out: Path, *, notation: Path, language: str) -> None:
     write_provenance(out, layout="the model-labelled sample")
 
 
-def ingest_input(out: Path, *, source: Path, encoding: str, language: str, nuggets: Path | None = None) -> None:
-    """Beside the two tables, each document's file and own fields."""
-    articles = list(read_articles(source, encoding=encoding, language=language))
-    documents = checked_as(language, (article.document for article in articles), source)
-    write_shards(out, _with_nuggets(documents, nuggets, encoding) if nuggets else documents)
-    folder = source if source.is_dir() else source.parent
-    origins = {
-        document.id: Origin(position, file.relative_to(folder).as_posix(), fields)
-        for position, (document, file, fields) in enumerate(articles)
-    }
-    (out / ORIGINS).mkdir()
-    for name, shard in shards(documents):
-        write_table(out / ORIGINS / f"{name}.parquet", origin_table({d.id: origins[d.id] for d in shard}))
-    (out / FIELDS).write_text(json.dumps(field_kinds(origins.values())))
-
-
-def _with_nuggets(documents: Iterable[Document], path: Path, encoding: str) -> Iterator[Document]:
-    nuggets = read_tbf(path, encoding=encoding)
-    for document in documents:
-        mentions = nuggets.pop(document.id, [])
-        for mention in mentions:
-            if max(end for _, end in mention.spans) > len(document.text):
-                raise FileError(
-                    path, f'mention {mention.id} lies beyond the end of "{document.id}". Is this its source?'
-                )
-        kept = (mention._replace(type=canonical_type(mention.type), hopper=None) for mention in mentions)
-        yield replace(document, mentions=tuple(kept))
-    if nuggets:
-        problem = f'has {len(nuggets)} documents that the input lacks, such as "{next(iter(nuggets))}".'
-        raise FileError(path, f"{problem} Name the folder that holds their sources.")
-
-
 def write_shards(out: Path, documents: Iterable[Document]) -> None:
-    for table in ("documents", "mentions"):
+    for table in TABLES:
         (out / table).mkdir()
     for name, shard in shards(documents):
-        write_table(out / "documents" / f"{name}.parquet", document_table(shard))
-        write_table(out / "mentions" / f"{name}.parquet", mention_table({d.id: d.mentions for d in shard}))
+        write_shard(out, name, shard)
+
+
+def write_shard(out: Path, name: str, shard: Sequence[Document]) -> None:
+    write_table(out / "documents" / f"{name}.parquet", document_table(shard))
+    write_table(out / "mentions" / f"{name}.parquet", mention_table({d.id: d.mentions for d in shard}))
+
+
+def place_of(document: Document) -> str:
+    """The bits of its id's hash. A shard holds all the documents whose places begin in one way."""
+    return f"{int.from_bytes(sha256(document.id.encode()).digest()):0256b}"
 
 
 def shards(documents: Iterable[Document]) -> Iterator[tuple[str, list[Document]]]:
-    """Halve the documents by the next bit of their ids' hashes until each part is small.
+    ordered = sorted(documents, key=place_of)
+    return sorted_shards(ordered) if ordered else iter([("shard", [])])
+
+
+def sorted_shards(ordered: Iterable[Document], apart: Set[str] = frozenset()) -> Iterator[tuple[str, list[Document]]]:
+    """Halve the documents, which come in order of place, by the next bit of it until each part is small.
 
     A new document therefore changes one shard, or splits it, and leaves the others as they were.
+    Those that are named in `apart` end up alone.
     """
 
-    def split(prefix: str, members: list[tuple[str, Document]]) -> Iterator[tuple[str, list[Document]]]:
-        characters = sum(len(document.text) for _, document in members)
-        if len(members) == 1 or (len(members) <= SHARD_DOCUMENTS and characters <= SHARD_CHARACTERS):
-            yield f"shard{prefix}", sorted((document for _, document in members), key=lambda document: document.id)
-            return
-        for bit in "01":
-            if half := [member for member in members if member[0][len(prefix)] == bit]:
-                yield from split(prefix + bit, half)
+    def is_small(members: Sequence[Document]) -> bool:
+        fits = len(members) <= SHARD_DOCUMENTS and sum(len(each.text) for each in members) <= SHARD_CHARACTERS
+        return len(members) == 1 or (fits and apart.isdisjoint(each.id for each in members))
 
-    return split("", [(f"{int.from_bytes(sha256(d.id.encode()).digest()):0256b}", d) for d in documents])
+    coming, previous = ((place_of(document), document) for document in ordered), None
+    ahead: list[tuple[str, Document]] = []
+    while ahead := ahead + list(islice(coming, SHARD_DOCUMENTS + 1 - len(ahead))):
+        first = ahead[0][0]
+        for prefix in (first[:depth] for depth in range(len(first) + 1)):
+            is_free = not (previous and previous.startswith(prefix))
+            if is_free and is_small(members := [document for place, document in ahead if place.startswith(prefix)]):
+                break
+        yield f"shard{prefix}", sorted(members, key=lambda document: document.id)
+        previous, ahead = first, ahead[len(members) :]

@@ -6,6 +6,7 @@ from runpy import run_path
 run_path(str(Path(__file__).parents[1] / "pipeline" / "runtime" / "shadowing.py"), run_name="__main__")
 
 from pipeline.errors import SluiceError
+from pipeline.events.outcome import IncompleteExtraction
 from sluice import entities, slots
 from sluice.cache import cache_usage, prune_cache, resources
 from sluice.corpora import check, convert, read
@@ -13,6 +14,7 @@ from sluice.events import extract, extract_table, train
 from sluice.scoring import compare, score
 
 __all__ = [
+    "IncompleteExtraction",
     "SluiceError",
     "cache_usage",
     "check",

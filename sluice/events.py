@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from pipeline.errors import FileError, SluiceError
+from pipeline.events.outcome import Extraction, IncompleteExtraction
 from sluice.locations import Location, optional_path, refuse_overwriting
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from pipeline.sheets.texts import Texts
-    from pipeline.translation.summary import Extraction
 
 
 def train(
@@ -97,7 +97,9 @@ def extract(
     projection: str | None = None,
     encoding: str = "utf-8",
     workers: int | None = None,
+    cluster: str | None = None,
     cache: Location | None = None,
+    collect: bool = True,
     progress: bool = False,
 ) -> Extraction:
     """Find the events of a file or folder of documents, and write them to `out` if that is given.
@@ -109,18 +111,18 @@ def extract(
     With `types`, a file with an event type on each line, only nuggets of those types are given.
     `language` is the model's unless it is named. An English system reads another through `translations`, a folder,
     or a `translator`, and the list's `unprojected` counts the nuggets that the `projection` found no word for.
+    `cluster` is the address of a Dask scheduler. Without `collect` the list has only its counts, and memory is flat.
+
+    Bad documents cost no others: those are written, and then an `IncompleteExtraction` lists what was left out.
     """
     from pipeline.corpora import unlabelled
     from pipeline.corpus.type_lists import read_type_list
-    from pipeline.corpus.writing import write_documents
     from pipeline.events import jobs
+    from pipeline.events.extracting import extract_events
     from pipeline.events.languages import input_language
     from pipeline.runtime.workspace import workspace
     from pipeline.sheets.output import output_of
-    from pipeline.sheets.results import Results
-    from pipeline.sheets.writing import write_results
     from pipeline.translation.options import Translation
-    from pipeline.translation.summary import Extraction
 
     jobs.check_threshold(threshold, given_nuggets=bool(nuggets))
     dataless = jobs.dataless_system(system, _name_or_path(ontology), has_model=bool(model))
@@ -128,31 +130,31 @@ def extract(
     listed = read_type_list(Path(types), encoding=encoding) if types else None
     if output := output_of(Path(out) if out else None, per):
         refuse_overwriting(output.path, source, nuggets, types, ontology, translations)
-    with workspace(optional_path(out), optional_path(cache), workers=workers, progress=progress) as work:
+    if not (out or collect):
+        raise SluiceError("With collect=False and no `out`, the events would go nowhere. Name a file.")
+    with workspace(
+        optional_path(out), optional_path(cache), workers=workers, cluster=cluster, progress=progress
+    ) as work:
         folder = jobs.fitted_model(dataless, work) if dataless else Path(model or "")
         language, translation = input_language(folder, language, asked)
         documents = unlabelled(Path(source), nuggets=optional_path(nuggets), encoding=encoding, language=language)
-        details = bool(output and output.has_details)
-        stage = jobs.build_extraction(
-            documents, folder, work, threshold=threshold, translation=translation, details=details
+        return extract_events(
+            documents,
+            folder,
+            work,
+            threshold=threshold,
+            translation=translation,
+            types=listed,
+            output=output,
+            collect=collect,
         )
-        found = jobs.read_extraction(documents, stage, work)
-        if listed is not None:
-            found = jobs.of_types(found, listed)
-        found = Extraction(found, translated=bool(translation))
-        if output and details:
-            kept = {mention.type for document in found for mention in document.mentions}
-            write_results(Results(work.path(documents), work.path(stage), kept), output)
-        elif output:
-            write_documents(found, output.path)
-    return found
 
 
 def extract_table(texts: Texts | PathLike[str], *, per: str = "nugget", **options: Any) -> DataFrame:
     """The events of some texts as a DataFrame, with a row for each nugget or hopper. No file is left behind.
 
     `texts` is a string, a list or Series of them, a mapping from ids to them, a DataFrame with a column `text`, or the
-    `Path` of an input. The `options` are those of `extract`.
+    `Path` of an input. The `options` are those of `extract`. A bad document is refused, and no table is given.
     """
     from pandas import read_parquet
 
@@ -160,14 +162,13 @@ def extract_table(texts: Texts | PathLike[str], *, per: str = "nugget", **option
 
     with TemporaryDirectory(prefix="sluice-") as folder:
         given, table = Path(folder, "texts.jsonl"), Path(folder, "events.parquet")
-        if isinstance(texts, PathLike):
-            extract(texts, out=table, per=per, **options)
-            return read_parquet(table)
-        write_texts(texts, given)
+        if not isinstance(texts, PathLike):
+            write_texts(texts, given)
         try:
-            extract(given, out=table, per=per, **options)
-        except FileError as error:
-            if error.path != given:
-                raise
-            raise SluiceError(f"In the texts, {error.problem.replace('on line', 'by text')}") from None
-        return read_parquet(table).drop(columns="file")
+            extract(texts if isinstance(texts, PathLike) else given, out=table, per=per, collect=False, **options)
+        except (FileError, IncompleteExtraction) as error:
+            fault = error if isinstance(error, FileError) else error.faults[0]
+            if fault.path != given:
+                raise fault from None
+            raise SluiceError(f"In the texts, {fault.problem.replace('on line', 'by text')}") from None
+        return read_parquet(table) if isinstance(texts, PathLike) else read_parquet(table).drop(columns="file")

@@ -18,7 +18,8 @@ from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Stage
 from pipeline.translation.options import Translation
 from tasks.config import check_task, configured_system
-from tasks.step import Plan, Step
+from tasks.processes import tied_to_the_run
+from tasks.step import THIS_RUN, Plan, Step
 
 
 class NumberParameter(luigi.OptionalIntParameter):
@@ -46,7 +47,12 @@ class Command(luigi.Task):
     """A task that requires some stages, and then reports on them each time that it is typed."""
 
     output: Any = luigi.Parameter(default="output", description="The folder for the cache and the runs")
+    cluster: Any = optional("The address of a Dask scheduler, whose workers share --output and run the stages")
     force: Any = False
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.task_id += f"_{THIS_RUN}"
 
     def targets(self) -> Sequence[Stage | Resource]:
         raise NotImplementedError
@@ -59,7 +65,7 @@ class Command(luigi.Task):
 
     @property
     def cache(self) -> Cache:
-        return Cache(Path(self.output).expanduser() / "cache", progress=True)
+        return Cache(Path(self.output).expanduser() / "cache", cluster=self.cluster, progress=True)
 
     def complete(self) -> bool:
         """Never. Luigi reuses task objects, so each scheduling looks at the files anew."""
@@ -73,7 +79,8 @@ class Command(luigi.Task):
     def run(self) -> None:
         if isinstance(self._steps, SluiceError):
             raise self._steps
-        self.report()
+        with tied_to_the_run():
+            self.report()
 
     @cached_property
     def _steps(self) -> list[Step] | SluiceError:
@@ -82,8 +89,7 @@ class Command(luigi.Task):
             check_task(self)
             targets, checks = self.targets(), self.checks()
             (cache := self.cache).claim(*checks, *targets, task=self.task_family)
-            plan = Plan(cache, targets, checks, force=self.force)
-            return [Step.of(stage, plan) for stage in (*checks, *targets)]
+            return Plan(cache, targets, checks, force=self.force).steps()
         except (SluiceError, OSError) as error:
             return SluiceError(explain(error) or str(error))
 

@@ -3,13 +3,16 @@
 import logging
 import sys
 import warnings
+from pathlib import Path
 
 import luigi
 
 from pipeline.errors import explain
 from pipeline.runtime.executor import cores
+from tasks.processes import answer_ctrl_c
 
 SCHEDULER_OPTIONS = ("scheduler_host", "scheduler_port", "scheduler_url")
+TASKS_ON_A_CLUSTER = 32  # at a time. Each is a process here that only waits
 FAILURES = ("already_running", "missing_data", "not_run", "task_failed", "scheduling_error", "unhandled_exception")
 
 
@@ -20,11 +23,13 @@ def set_defaults() -> None:
         dashed = option.replace("_", "-")
         return any(config.has_option(section, name) for name in (option, dashed, f"default-{dashed}"))
 
-    typed = {argument.partition("=")[0].lstrip("-").replace("-", "_") for argument in sys.argv}
+    typed = {word.partition("=")[0].lstrip("-").replace("-", "_") for word in sys.argv if word.startswith("--")}
     names_a_scheduler = any(is_set("core", option) or option in typed for option in SCHEDULER_OPTIONS)
+    names_a_cluster = "cluster" in typed or any(config.has_option(section, "cluster") for section in config.sections())
+    workers = max(cores(), TASKS_ON_A_CLUSTER) if names_a_cluster else cores()
     defaults: dict[str, dict[str, object]] = {
         # The cache is safe to share, and Luigi's lock would refuse the same command typed in another folder.
-        "core": {"local_scheduler": not names_a_scheduler, "workers": cores(), "log_level": "WARNING", "no_lock": True},
+        "core": {"local_scheduler": not names_a_scheduler, "workers": workers, "log_level": "WARNING", "no_lock": True},
         "resources": {"cores": cores()},
         "retcode": dict.fromkeys(FAILURES, 1),
     }
@@ -34,6 +39,8 @@ def set_defaults() -> None:
                 config.set(section, option, str(value))
     warnings.simplefilter("ignore", luigi.parameter.UnconsumedParameterWarning)  # such a key is refused instead
     logging.getLogger("luigi-interface").addFilter(_without_traceback)
+    if Path(sys.argv[0]).name == "luigi":
+        sys.excepthook = answer_ctrl_c
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:

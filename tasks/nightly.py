@@ -20,6 +20,7 @@ from pipeline.runtime.stage import in_order
 from tasks.command import Command, NumberParameter, names_in, optional
 from tasks.config import check_keys, check_task, config_files, sections
 from tasks.entities import RunEDL
+from tasks.processes import tied_to_the_run
 from tasks.runs import RunTAC2015
 from tasks.slots import RunSFV
 from tasks.step import Plan, Step
@@ -78,7 +79,8 @@ class NightlyRegression(Command):
         print(f"Baseline: {night.baseline}")
         for name, suite in self.planned.items():
             print(printable(f"Suite {name}: {getattr(suite, 'description', 'cannot be planned')}"), flush=True)
-        verdicts = night.run(self.planned, self._is_expected)
+        with tied_to_the_run():
+            verdicts = night.run(self.planned, self._is_expected)
         print("", *(f"{format_verdict(verdict)}\n" for verdict in verdicts), night.folder, sep="\n", flush=True)
         if failed := ", ".join(printable(verdict.suite) for verdict in verdicts if verdict.failures):
             raise SluiceError(f"The nightly failed in {failed}.{' Nothing was accepted.' if self.accept else ''}")
@@ -154,7 +156,7 @@ def _build(suite: Suite, cache: Cache) -> None:
         # Even with one worker, a stage that crashes its process must not take the night with it.
         luigi.configuration.get_config().set("worker", "force_multiprocessing", "true")
         luigi.worker.fork_lock = Lock()  # Luigi held the old one when it forked this task, so it is never released
-        luigi.build([Step.of(stage, plan) for stage in missing], local_scheduler=True)
+        luigi.build(plan.steps(), local_scheduler=True)
         if unbuilt := [node for node in in_order(*plan.gates, *missing) if not cache.has(node)]:
             for node in unbuilt:
                 if (reason := plan.failures / node.digest).exists():

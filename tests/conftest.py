@@ -15,9 +15,10 @@ from pipeline.annotation.layers import layer
 from pipeline.corpora import in_notation
 from pipeline.corpus.sample import SAMPLE, expand_sample
 from pipeline.reports.writing import REPORT
-from pipeline.runtime.cache import RECORD, Cache
+from pipeline.runtime.cache import Cache
 from pipeline.runtime.files import PARTIAL
 from pipeline.runtime.ledger import LEDGER
+from pipeline.runtime.records import RECORD
 from pipeline.runtime.shadowing import PACKAGES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

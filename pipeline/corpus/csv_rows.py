@@ -4,7 +4,7 @@ import csv
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import IO, NamedTuple
 
 from pipeline.corpus.ontology import type_key
 from pipeline.errors import FileError
@@ -27,7 +27,7 @@ def refuse_workbook(path: Path) -> None:
         raise FileError(path, 'is a workbook, which Sluice does not read. Save it as "CSV UTF-8", and name that file.')
 
 
-def find_header(file: TextIO, required: Collection[str]) -> Header | None:
+def find_header(file: IO[str], required: Collection[str]) -> Header | None:
     """The first line that has these columns, in any letter case."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     for number, line in enumerate(islice(file, MAX_TITLE_LINES), 1):
@@ -39,10 +39,10 @@ def find_header(file: TextIO, required: Collection[str]) -> Header | None:
     return None
 
 
-def read_rows(
-    file: TextIO, path: Path, *, required: Sequence[str], optional: Sequence[str] = ()
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row that is not empty, with its number in a spreadsheet. Known columns get their names as given here."""
+def scan_rows(
+    file: IO[str], path: Path, *, required: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[tuple[int, dict[str, str]] | FileError]:
+    """Each row that is not empty, with its number in a spreadsheet, or its fault. Known columns are named as here."""
     if not (header := find_header(file, required)):
         wanted = ", ".join(f'"{name}"' for name in required)
         raise FileError(path, f"has no header row with {wanted}. Name the columns in a row above the data.")
@@ -52,12 +52,13 @@ def read_rows(
             if any(map(str.strip, cells[len(names) :])):
                 problem = f"has {len(cells)} cells, and the header has {len(names)}."
                 advice = f"Name every column, and put quotes around a cell that holds {header.separator!r}."
-                raise FileError(path, f"row {number} {problem} {advice}")
-            if any(map(str.strip, cells)):
+                yield FileError(path, f"row {number} {problem} {advice}")
+            elif any(map(str.strip, cells)):
                 row = zip(names, header.names, cells + [""] * len(names), strict=False)
                 yield number, {name: cell for name, title, cell in row if cell or title.strip()}
     except csv.Error as error:
-        raise FileError(path, f"row {number + 1} has a stray quotation mark: {error}. Mend it.") from None
+        problem = f"row {number + 1} has a stray quotation mark: {error}."
+        raise FileError(path, f"{problem} Mend it, since no later row can be read.") from None
 
 
 def _column_names(header: Header, known: Collection[str], path: Path) -> list[str]:

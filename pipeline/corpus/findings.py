@@ -1,13 +1,17 @@
 """What reading finds: faults, which refuse a file, and repairs, which are reported."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pipeline.errors import FileError
+
+MAX_FAULTS = 1000  # a file in another format has one on every line
+
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +37,26 @@ def noting(faults: list[FileError]) -> Iterator[None]:
         yield
     except FileError as error:
         faults += error.faults if isinstance(error, FileErrors) else [error]
+
+
+def leniently(items: Iterable[T | FileError]) -> Iterator[T | FileError]:
+    """The items and the faults among them, and last any fault that ended them."""
+    try:
+        yield from items
+    except FileError as error:
+        yield error
+
+
+def strictly(items: Iterable[T | FileError]) -> Iterator[T]:
+    """The items as far as the first fault. The rest is read only for its faults, which are raised together."""
+    faults: list[FileError] = []
+    for item in leniently(items):
+        if not isinstance(item, FileError):
+            if not faults:
+                yield item
+        elif len(faults := [*faults, item]) >= MAX_FAULTS:
+            break
+    refuse(faults)
 
 
 class Repair(NamedTuple):

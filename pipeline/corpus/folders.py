@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pipeline.errors import FileError
+from pipeline.runtime.files import unzipped
 
 RICH_ERE_SUFFIX = ".rich_ere.xml"
 # Longest first, where one ends in another.
@@ -54,11 +55,11 @@ def is_source(path: Path) -> bool:
 
 def document_id(path: Path) -> str:
     """The file's name less a known suffix. Ids contain dots, so `Path.stem` will not do."""
-    lowered = path.name.lower()
+    lowered = (name := unzipped(path).name).lower()
     for suffix in ANNOTATION_SUFFIXES + SOURCE_SUFFIXES:
         if lowered.endswith(suffix):
-            return path.name[: -len(suffix)] or path.name
-    return path.name
+            return name[: -len(suffix)] or name
+    return name
 
 
 def by_document_id(paths: Iterable[Path]) -> dict[str, Path]:

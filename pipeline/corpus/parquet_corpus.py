@@ -77,10 +77,7 @@ def _rows(path: Path) -> Iterator[Record]:
 
 
 def write_parquet(documents: Iterable[Document], path: Path) -> None:
-    write_rows(map(as_record, documents), SCHEMA, path)
-
-
-def write_rows(records: Iterator[Record], schema: pa.Schema, path: Path) -> None:
-    with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
+    records = map(as_record, documents)
+    with path.open("wb") as file, pq.ParquetWriter(file, SCHEMA) as writer:
         while batch := list(islice(records, DOCUMENTS_PER_BATCH)):
-            writer.write_table(pa.Table.from_pylist(batch, schema))
+            writer.write_table(pa.Table.from_pylist(batch, SCHEMA))

@@ -23,24 +23,46 @@ _RUNS = {
     "Chinese characters": re.compile(f"[{HAN}]+"),
     _OTHER: re.compile(rf"[^\W\d_{LATIN}{HAN}]+"),
 }
+_NOT_LATIN = re.compile(rf"[^\W\d_{LATIN}]")
 _SCRIPT_OF = {"en": "Latin letters", "es": "Latin letters", "zh": "Chinese characters"}
 
 logger = logging.getLogger(__name__)
 
 
-def checked_as(language: str, documents: Iterable[Document], path: Path) -> list[Document]:
-    """The documents in this language. A few strays get a warning; half of them or more, and the input is refused."""
-    documents = list(documents)
-    if strays := [(document.id, *found) for document in documents if (found := _misfit(document, language))]:
-        name, evidence, likely = strays[0]
-        problem = f'the document "{name}" {evidence}, but the language is {spelled(language)}.'
-        if others := [f'"{name}"' for name, _, _ in strays[1:]]:
-            more = f" and {len(others) - MAX_NAMED} more" if others[MAX_NAMED:] else ""
-            problem += f" Nor do these fit: {', '.join(others[:MAX_NAMED])}{more}."
+class Strays:
+    """Counts the documents that are not in a language, and remembers the first few."""
+
+    def __init__(self, language: str) -> None:
+        self.language, self._texts, self._count = language, 0, 0
+        self._first: list[tuple[str, str, list[str]]] = []
+
+    def note(self, document: Document) -> None:
+        self._texts += bool(document.text.strip())
+        if found := _misfit(document, self.language):
+            self._count += 1
+            self._first += [(document.id, *found)] if len(self._first) <= MAX_NAMED else []
+
+    def judge(self, path: Path) -> None:
+        """A few strays get a warning; half of the documents or more, and the input is refused."""
+        if not self._first:
+            return
+        (name, evidence, likely), *others = self._first
+        problem = f'the document "{name}" {evidence}, but the language is {spelled(self.language)}.'
+        if names := ", ".join(f'"{name}"' for name, _, _ in others):
+            unnamed = self._count - len(self._first)
+            problem += f" Nor do these fit: {names}{f' and {unnamed} more' if unnamed else ''}."
         fix = f"Read such text with --language {' or '.join(likely)}." if likely else "Sluice cannot read such text."
-        if 2 * len(strays) >= sum(bool(document.text.strip()) for document in documents):
+        if 2 * self._count >= self._texts:
             raise FileError(path, f"{problem} {fix}")
         logger.warning("%s: %s Expect no sound results there. %s", path, problem, fix)
+
+
+def checked_as(language: str, documents: Iterable[Document], path: Path) -> list[Document]:
+    """The documents in this language, once their `Strays` have been judged."""
+    documents, strays = list(documents), Strays(language)
+    for document in documents:
+        strays.note(document)
+    strays.judge(path)
     return [replace(document, language=language) for document in documents]
 
 
@@ -48,7 +70,7 @@ def _misfit(document: Document, language: str) -> tuple[str, list[str]] | None:
     """What speaks against the language, and the languages that would fit."""
     if document.language in LANGUAGES.keys() - {language, "en"}:  # files say "en" when their writer was not told
         return f"is marked as {spelled(document.language)}", [document.language]
-    if language != "zh" and document.text.isascii():
+    if language != "zh" and not _NOT_LATIN.search(_beyond_ascii(document.text)):
         return None
     prose = " ".join(passage for _, passage in passages(document))
     letters = {script: sum(map(len, runs.findall(prose))) for script, runs in _RUNS.items()}
@@ -57,3 +79,8 @@ def _misfit(document: Document, language: str) -> tuple[str, list[str]] | None:
         return None
     script = max(letters, key=letters.__getitem__)
     return f"is written in {script}", [code for code in LANGUAGES if _SCRIPT_OF[code] == script]
+
+
+def _beyond_ascii(text: str) -> str:
+    """Many times as quick to search as the text."""
+    return text.encode(errors="replace").translate(None, bytes(range(128))).decode()

@@ -1,16 +1,18 @@
-"""Unlabelled documents: text files, LDC sources, JSON Lines and CSV."""
+"""Unlabelled documents: text files, LDC sources, JSON Lines and CSV, each perhaps packed as `.gz`."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pipeline.corpus import csv_rows
-from pipeline.corpus.articles import Article, TextIds, has_texts, read_csv
+from pipeline.corpus.articles import Article, Counts, has_texts, scan_csv
 from pipeline.corpus.document import Document
+from pipeline.corpus.findings import leniently, strictly
 from pipeline.corpus.folders import SOURCE_SUFFIXES, by_document_id, document_id, files_under, is_source, same_id
 from pipeline.corpus.markup import genre_of, is_markup
 from pipeline.errors import FileError
-from pipeline.runtime.files import read_text
+from pipeline.runtime.files import read_text, unzipped
+from pipeline.runtime.spool import Spool
 
 MAX_NAMED_FILES = 20
 
@@ -27,10 +29,15 @@ def read_input(path: Path, *, encoding: str = "utf-8", language: str = "en") -> 
 
 
 def read_articles(path: Path, *, encoding: str = "utf-8", language: str = "en") -> Iterator[Article]:
-    """Unlabelled documents, one at a time. A warning names the files of a folder that are not text."""
+    """Unlabelled documents, one at a time. Any fault refuses the input."""
+    return strictly(scan_articles(path, encoding=encoding, language=language))
+
+
+def scan_articles(path: Path, *, encoding: str, language: str) -> Iterator[Article | FileError]:
+    """Each document, or the fault in its place. A warning names the files of a folder that are not text."""
     sources, others = _find_input(path)
     warn_of_skipped(others, "not named as text or LDC sources")
-    return _read_files(sources, encoding, language)
+    return _scan_files(sources, encoding, language)
 
 
 def read_source(path: Path, *, encoding: str = "utf-8", language: str = "en") -> Document:
@@ -39,7 +46,7 @@ def read_source(path: Path, *, encoding: str = "utf-8", language: str = "en") ->
     if "\0" in text:
         problem = f"is not {encoding} text: it has NUL characters. Save it as text, or name its --encoding."
         raise FileError(path, problem, text.count("\n", 0, text.index("\0")) + 1)
-    if path.suffix.lower() == ".xml" and text.lstrip().startswith("<") and not is_markup(text):
+    if unzipped(path).suffix.lower() == ".xml" and text.lstrip().startswith("<") and not is_markup(text):
         raise FileError(path, "is XML, but not an LDC source, which opens with <DOC> or <post>. Save its text as .txt.")
     return Document(document_id(path), text, language, genre_of(text))
 
@@ -49,34 +56,36 @@ def warn_of_skipped(files: Sequence[Path], reason: str) -> None:
         logger.warning("Skipped %d file%s %s: %s", len(files), "s" if files[1:] else "", reason, _list(files))
 
 
-def _read_files(files: Sequence[Path], encoding: str, language: str) -> Iterator[Article]:
-    origins, new_id = dict[str, Path](), TextIds()
-    for path in files:
-        for article in _read_file(path, new_id, encoding, language):
-            if origins.setdefault(name := article.document.id, path) != path:
-                raise same_id(path, origins[name], name)
-            yield article
+def _scan_files(files: Sequence[Path], encoding: str, language: str) -> Iterator[Article | FileError]:
+    with Spool[int]() as first_files, Spool[int]() as text_ids:
+        for number, path in enumerate(files):
+            for item in leniently(_scan_file(path, text_ids, encoding, language)):
+                if isinstance(item, FileError) or len(files) == 1:
+                    yield item
+                else:
+                    first = first_files.setdefault(item.document.id, number)
+                    yield item if first == number else same_id(path, files[first], item.document.id)
 
 
-def _read_file(path: Path, new_id: TextIds, encoding: str, language: str) -> Iterator[Article]:
+def _scan_file(path: Path, text_ids: Counts, encoding: str, language: str) -> Iterator[Article | FileError]:
     if _is_json_lines(path):
-        from pipeline.corpus.jsonl import read_records
+        from pipeline.corpus.jsonl import scan_records
         from pipeline.corpus.records import own_fields
 
-        for document, record in read_records(path, encoding=encoding, language=language, labelled=False):
-            yield Article(document, path, own_fields(record))
+        for item in scan_records(path, encoding=encoding, language=language, labelled=False):
+            yield item if isinstance(item, FileError) else Article(item[0], path, own_fields(item[1]))
     elif _is_csv(path):
-        yield from read_csv(path, new_id, encoding=encoding, language=language)
+        yield from scan_csv(path, text_ids, encoding=encoding, language=language)
     else:
         yield Article(read_source(path, encoding=encoding, language=language), path, {})
 
 
 def _is_csv(path: Path) -> bool:
-    return path.suffix.lower() in csv_rows.SUFFIXES
+    return unzipped(path).suffix.lower() in csv_rows.SUFFIXES
 
 
 def _is_json_lines(path: Path) -> bool:
-    return path.name.lower().endswith((".jsonl", ".ndjson"))
+    return unzipped(path).name.lower().endswith((".jsonl", ".ndjson"))
 
 
 def _find_input(path: Path) -> tuple[list[Path], list[Path]]:
@@ -86,11 +95,12 @@ def _find_input(path: Path) -> tuple[list[Path], list[Path]]:
     if not path.is_dir():
         csv_rows.refuse_workbook(path)
         return [path], []
-    files = files_under(path)
-    sources = by_document_id(filter(is_source, files))
-    collections = [file for file in files if _is_json_lines(file) or (_is_csv(file) and has_texts(file))]
+    texts, collections, others = list[Path](), list[Path](), list[Path]()
+    for file in files_under(path):
+        is_collection = _is_json_lines(file) or (_is_csv(file) and has_texts(file))
+        (collections if is_collection else texts if is_source(unzipped(file)) else others).append(file)
+    sources = by_document_id(texts)
     readable = [*(sources[name] for name in sorted(sources)), *collections]
-    others = [file for file in files if not is_source(file) and file not in collections]
     if not readable:
         problem = f"has no text, only {_list(others)}" if others else "is empty"
         wanted = f'end in {", ".join(SOURCE_SUFFIXES)} or .jsonl, or in .csv with a column "text"'

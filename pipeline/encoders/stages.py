@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import FileError
-from pipeline.runtime.stage import Files, Shards, Stage
+from pipeline.runtime.stage import IN_PROCESS, Files, Shards, Stage
 
 RUNNING = ("int8", "device", "threads")
 
@@ -42,9 +42,10 @@ def running(settings: Mapping[str, Any]) -> dict[str, Any]:
     return {name: settings[name] for name in RUNNING}
 
 
-def parallel_from(settings: Mapping[str, Any]) -> int | None:
+def parallel_from(settings: Mapping[str, Any]) -> int:
     """Workers would each take their own threads, or their own share of a GPU's memory."""
-    return None if settings["threads"] > 1 or (settings["device"] != "cpu" and shutil.which("nvidia-smi")) else 2
+    has_gpu = settings["device"] != "cpu" and shutil.which("nvidia-smi")
+    return IN_PROCESS if settings["threads"] > 1 or has_gpu else 2
 
 
 def _files(folder: Path) -> Files:

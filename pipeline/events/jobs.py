@@ -1,14 +1,10 @@
-"""Training and extraction as the command line runs them: the same stages as Luigi's, in a straight line."""
+"""Training as the command line runs it, with the same stages as Luigi's, and the choice of an extractor."""
 
-import json
 import logging
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from pipeline.corpora import held_out
-from pipeline.corpus.document import Document
-from pipeline.corpus.ontology import type_key
 from pipeline.errors import FileError, SluiceError
 from pipeline.events import graph, model_graph
 from pipeline.events.manifest import has_confidences, holds_only_a_model, read_manifest
@@ -18,9 +14,6 @@ from pipeline.events.systems import DEFAULT_DATALESS, READY_NEURAL
 from pipeline.events.variants import resolve_system
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
-from pipeline.sheets.stages import described
-from pipeline.translation.options import Translation
-from pipeline.translation.stages import Translated
 
 logger = logging.getLogger(__name__)
 
@@ -79,54 +72,6 @@ def dataless_variant(name: str | None, ontology: str | Path | None) -> System:
 
 def fitted_model(system: System, cache: Cache) -> Path:
     """The folder of a dataless system's model. Once that exists, its examples are not annotated again."""
-    if not cache.has(model := model_graph.fitted(system)):
+    if cache.missing(model := model_graph.fitted(system)):
         cache.build_all(model)
     return cache.path(model)
-
-
-def extract_events(
-    source: Stage, model: Path, cache: Cache, *, threshold: float | None = None, translation: Translation | None = None
-) -> list[Document]:
-    """The documents in order of id, with the mentions that the model finds, perhaps through a `translation`."""
-    stage = build_extraction(source, model, cache, threshold=threshold, translation=translation)
-    return read_extraction(source, stage, cache)
-
-
-def build_extraction(
-    source: Stage,
-    model: Path,
-    cache: Cache,
-    *,
-    threshold: float | None,
-    translation: Translation | None,
-    details: bool = False,
-) -> Stage:
-    """The built stage that has the mentions in the shards of `source`, with their `details` if those are wanted."""
-    from pipeline.events.application import load_once
-
-    translated = Translated(source, translation) if translation else None
-    stage = model_graph.extract(translated.readable if translated else source, model, threshold)
-    load_once(model, stage.settings["version"], json.dumps(stage.settings["families"]))  # refuse before the slow work
-    stage = translated.extracted(stage) if translated else stage
-    stage = described(source, stage, translated.readable if translated else None) if details else stage
-    cache.build_all(source, *(translated.checks if translated else []), stage)
-    return stage
-
-
-def read_extraction(source: Stage, stage: Stage, cache: Cache) -> list[Document]:
-    from pipeline.corpus.tables import documents_in, mentions_in
-    from pipeline.runtime.parquet import read_table
-
-    documents = documents_in(read_table(cache.path(source) / "documents"))
-    mentions = mentions_in(read_table(cache.path(stage)), (document.id for document in documents))
-    return [
-        replace(document, mentions=tuple(mentions[document.id])) for document in sorted(documents, key=lambda d: d.id)
-    ]
-
-
-def of_types(documents: list[Document], types: Iterable[str]) -> list[Document]:
-    """The documents with only their mentions of these types, in any spelling."""
-    keys, found = set(map(type_key, types)), {mention.type for each in documents for mention in each.mentions}
-    if found and keys.isdisjoint(map(type_key, found)):
-        logger.warning("--types lists none of the types that were found: %s.", ", ".join(sorted(found)))
-    return [replace(d, mentions=tuple(m for m in d.mentions if type_key(m.type) in keys)) for d in documents]

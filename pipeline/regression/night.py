@@ -80,6 +80,8 @@ class Night:
 
     def _measure(self, verdict: Verdict, suite: Suite) -> Outcome:
         verdict.digests = {name: run.stage.digest for name, run in suite.runs.items()}
+        if not self.fresh:  # which reports damage, and so must not mend it
+            self.cache.missing(*suite.stages.values())
         self.build(suite, self.cache)
         verdict.outcome = outcome = suite.outcome(self.cache)
         verdict.checks.append(Check("suite"))

@@ -1,13 +1,30 @@
-"""The executor that a stage maps its shards over: this process, or long-lived spawned ones."""
+"""Where jobs run: in this process, or in long-lived spawned ones. `cluster.py` has the third place."""
+
+from __future__ import annotations
 
 import os
+import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor as Pool
-from concurrent.futures import as_completed
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from pipeline.errors import Interruption
+from pipeline.runtime.stage import IN_PROCESS, Stage
+
+if TYPE_CHECKING:
+    from loky import ProcessPoolExecutor
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
+JOBS_AHEAD = 2  # for each worker, so that none waits and the rest stay here
+WORKER_DIED = "The worker process died each time that it was given this work. It may have run out of memory."
+
+Job = Callable[[], Any]
+Outcomes = Iterator[tuple[int, Any]]
+"""As each job ends, its number with its result or its exception."""
 
 
 def cores() -> int:
@@ -19,25 +36,89 @@ class Executor:
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
-        self._pool: Pool | None = None
+        self.refused: set[str] = set()  # the workers that may not serve, of which the user has been told
+        self._pool: ProcessPoolExecutor | None = None
 
-    def run(self, jobs: Sequence[Callable[[], None]], *, parallel: bool) -> Iterator[None]:
-        """Yield as each job ends. Workers start at the first need, and serve later calls too."""
-        if self.workers > 1 and len(jobs) > 1 and (parallel or self._pool):
-            if self._pool is None:
-                from loky import ProcessPoolExecutor  # unlike multiprocessing, it does not rerun the user's script
+    def admit(self, stages: Sequence[Stage]) -> set[str]:
+        """Fail now if no worker can run these stages, and give those that are refused. This machine's never are."""
+        return self.refused
 
-                self._pool = ProcessPoolExecutor(
-                    self.workers, env=ONE_THREAD, initializer=end_with_parent, initargs=(os.getpid(),)
-                )
-            yield from (future.result() for future in as_completed([self._pool.submit(job) for job in jobs]))
-        else:
-            yield from (job() for job in jobs)
+    def call(self, job: Job, stage: Stage) -> None:
+        """Run a whole stage."""
+        job()
+
+    def map(self, jobs: Sequence[Job], stages: Sequence[Stage], *, parallel: bool) -> Outcomes:
+        """Run shards of these stages. Workers start at the first need, and serve later calls too."""
+        if self.workers > 1 and len(jobs) > 1 and (parallel or self._pool) and stages[0].parallel_from != IN_PROCESS:
+            return self._in_workers(jobs)
+        return ((number, attempt(job)) for number, job in enumerate(jobs))
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+            self._pool.shutdown(kill_workers=True)
             self._pool = None
+
+    def _in_workers(self, jobs: Sequence[Job]) -> Outcomes:
+        """A worker's death ends the pool. Each job that was under way then runs alone, to show if it is to blame."""
+        waiting, running = deque(range(len(jobs))), dict[Future, int]()
+        while waiting or running:
+            while waiting and len(running) < JOBS_AHEAD * self.workers:
+                running[self._submit(jobs[waiting[0]])] = waiting[0]
+                waiting.popleft()
+            done = wait(running, return_when=FIRST_COMPLETED).done
+            if any(isinstance(future.exception(), BrokenExecutor) for future in done):
+                self.close()
+                yield from ((number, self._alone(jobs[number])) for number in running.values())
+                running.clear()
+            else:
+                yield from ((running.pop(future), future.exception() or future.result()) for future in done)
+
+    def _alone(self, job: Job) -> Any:
+        future = self._submit(job)
+        if isinstance(future.exception(), BrokenExecutor):
+            self.close()
+            return Interruption(WORKER_DIED)
+        return future.exception() or future.result()
+
+    def _submit(self, job: Job) -> Future:
+        self._pool = self._pool or spawned_pool(self.workers)
+        try:
+            with _deaf_to_ctrl_c():
+                return self._pool.submit(job)
+        except BrokenExecutor as error:
+            (failed := Future[Any]()).set_exception(error)
+            return failed
+
+
+def attempt(job: Job) -> Any:
+    try:
+        return job()
+    except Exception as error:
+        return error
+
+
+def spawned_pool(workers: int) -> ProcessPoolExecutor:
+    from loky import ProcessPoolExecutor  # unlike multiprocessing, it does not rerun the user's script
+
+    return ProcessPoolExecutor(workers, env=ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),))
+
+
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    end_with_parent(parent)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Hold the signal back for a moment. A worker that starts meanwhile inherits that, so it has no traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
 def end_with_parent(parent: int) -> None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pipeline.runtime.digests import code_of, digest, file_digest
+from pipeline.runtime.digests import code_of, digest, file_digest, file_digests
 from pipeline.runtime.resources import Resource
+
+IN_PROCESS = 0
+"""As `parallel_from`: the stage has threads or a GPU of its own, so it never runs in local workers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,12 +21,12 @@ class Files:
 
     path: Path
     members: Sequence[Path]
+    lenient: bool = False  # the stage itself reports a member that cannot be read
 
     @cached_property
     def digest(self) -> str:
         folder = self.path if self.path.is_dir() else self.path.parent
-        names = (path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name) for path in self.members)
-        return digest(sorted(zip(map(Path.as_posix, names), map(file_digest, self.members), strict=True)))
+        return digest(sorted(file_digests(folder, self.members, lenient=self.lenient)))
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,15 @@ class Stage:
     def module(self) -> str:
         return self.function.partition(":")[0]
 
+    @property
+    def is_sharded(self) -> bool:
+        return any(isinstance(value, Shards) for _, value in self.named_inputs())
+
+    @property
+    def origin(self) -> Stage:
+        """The stage that made the shards which this one maps over, or else itself."""
+        return next((value.stage.origin for _, value in self.named_inputs() if isinstance(value, Shards)), self)
+
     def named_inputs(self) -> Iterator[tuple[str, Input]]:
         for name, value in self.inputs.items():
             if isinstance(value, Mapping):
@@ -105,16 +117,40 @@ class Stage:
 Input: TypeAlias = Stage | Shards | Files | Resource
 
 
-def in_order(*targets: Stage | Resource) -> list[Stage | Resource]:
-    """The targets and all that they need, each once and after its requirements."""
+def in_order(*targets: Stage | Resource, ends: Callable[[Stage], bool] = lambda _: False) -> list[Stage | Resource]:
+    """The targets and all that they need, each once and after its requirements, short of those of the `ends`."""
     ordered: dict[str, Stage | Resource] = {}
 
     def visit(node: Stage | Resource) -> None:
         if node.digest not in ordered:
-            for requirement in node.requirements if isinstance(node, Stage) else ():
+            for requirement in node.requirements if isinstance(node, Stage) and not ends(node) else ():
                 visit(requirement)
             ordered[node.digest] = node
 
     for target in targets:
         visit(target)
     return list(ordered.values())
+
+
+def in_batches(ordered: Sequence[Stage | Resource]) -> Iterator[Sequence[Stage | Resource]]:
+    """The nodes, still after their requirements: each alone, or as a chain that one shard can go through by itself."""
+    chain: list[Stage] = []
+    for node in ordered:
+        if isinstance(node, Resource):
+            yield [node]
+            continue
+        held = {stage.digest for stage in chain}
+        needs_all_of_it = any(isinstance(value, Stage) and value.digest in held for _, value in node.named_inputs())
+        if chain and (needs_all_of_it or (node.is_sharded and _track(node) != _track(chain[0]))):
+            yield chain
+            chain = []
+        if node.is_sharded:
+            chain.append(node)
+        else:
+            yield [node]
+    if chain:
+        yield chain
+
+
+def _track(stage: Stage) -> tuple[str, bool]:
+    return stage.origin.digest, stage.parallel_from == IN_PROCESS

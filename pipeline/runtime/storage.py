@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import FileError
-from pipeline.runtime.cache import RECORD, SHARD_STORE
+from pipeline.runtime.cache import SHARD_STORE
 from pipeline.runtime.digests import LENGTH
 from pipeline.runtime.files import PARTIAL, remove
 from pipeline.runtime.ledger import LEDGER, Ledger
+from pipeline.runtime.records import RECORD
 
 LEFTOVERS = "unfinished"
 NEVER_REMOVED = ("model", "report")
@@ -125,7 +126,7 @@ def _kind(path: Path) -> str | None:
     if re.fullmatch(rf"\.[0-9a-f]{{16}}{re.escape(PARTIAL)}", path.name):
         return LEFTOVERS
     if path.parent.name == SHARD_STORE:
-        return SHARD_STORE if re.fullmatch(rf"{_DIGEST}\.parquet", path.name) else None
+        return SHARD_STORE if re.fullmatch(_DIGEST, path.stem) else None
     return path.parent.name if re.fullmatch(_DIGEST, path.name) and (path / RECORD).is_file() else None
 
 

@@ -9,8 +9,9 @@ from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.corpus.csv_rows import read_rows
+from pipeline.corpus.csv_rows import scan_rows
 from pipeline.corpus.document import Mention, Span
+from pipeline.corpus.findings import strictly
 from pipeline.corpus.ontology import ACE_ONLY_TYPES, TAC_TYPES, canonical_realis, canonical_type, type_key
 from pipeline.corpus.pieces import text_at
 from pipeline.corpus.provenance import write_provenance
@@ -66,7 +67,8 @@ def ingest_corrections(out: Path, *, sheet: Path, source: Path, encoding: str, t
 
 
 def _read_sheet(path: Path, encoding: str) -> dict[int, Row]:
-    rows = read_rows(StringIO(_sheet_text(path, encoding), newline=""), path, required=REQUIRED, optional=OPTIONAL)
+    sheet = StringIO(_sheet_text(path, encoding), newline="")
+    rows = strictly(scan_rows(sheet, path, required=REQUIRED, optional=OPTIONAL))
     return {
         number: {
             name: unguarded(row.get(name, "").strip(), is_id=name in ("document", "file"))

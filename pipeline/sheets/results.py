@@ -3,17 +3,17 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.corpus.document import Document
-from pipeline.corpus.origins import FIELDS, ORIGINS, Origin, read_origins
+from pipeline.corpus.document import Document, Mention
+from pipeline.corpus.ontology import type_key
+from pipeline.corpus.origins import Origin, read_kinds, read_origins
 from pipeline.corpus.records import as_record
 from pipeline.corpus.safe_json import Record
 from pipeline.corpus.tables import documents_in, mentions_in
-from pipeline.runtime.parquet import read_table, shard_files
+from pipeline.runtime.parquet import read_table
 from pipeline.sheets.columns import DETAILS, PHRASES, extent, field_names
 
 
@@ -40,42 +40,31 @@ class Described(NamedTuple):
         return _per_hopper(rows) if per == "hopper" else rows
 
 
-@dataclass(frozen=True)
-class Results:
-    """The outputs of an ingest and a describe stage. Iterating holds one shard at a time."""
+def described_in(documents: Path, origins: Path, events: Path, types: Collection[str] | None) -> Iterator[Described]:
+    """The documents of one shard, from its files."""
+    table, details = read_table(events), defaultdict[str, Record](dict)
+    for row in table.to_pylist():
+        details[row["doc_id"]][row["id"]] = row
+    places, names = read_origins(origins), field_names(read_kinds(origins))
+    mentions = mentions_in(table, places)
+    for document in documents_in(read_table(documents)):
+        kept, (file, fields) = kept_mentions(mentions[document.id], types), places[document.id]
+        yield Described(
+            replace(document, mentions=kept),
+            Origin(file, {names[field]: value for field, value in fields.items()}),
+            [details[document.id][mention.id] for mention in kept],
+        )
 
-    source: Path
-    events: Path
-    types: Collection[str] | None = None  # the only ones to give, as the stage spells them
 
-    @cached_property
-    def fields(self) -> dict[str, str]:
-        """The user's own columns, each with its Arrow type."""
-        return {self._names[field]: kind for field, kind in self._kinds.items()}
+def kept_mentions(mentions: Sequence[Mention], types: Collection[str] | None) -> tuple[Mention, ...]:
+    """Those that have a place in the text, and one of the `types` if any are given, as `type_key` spells them."""
+    return tuple(each for each in mentions if each.spans and (types is None or type_key(each.type) in types))
 
-    def __iter__(self) -> Iterator[Described]:
-        for shard in shard_files(self.events):
-            table, details = read_table(shard), defaultdict[str, Record](dict)
-            for row in table.to_pylist():
-                details[row["doc_id"]][row["id"]] = row
-            origins = read_origins(self.source / ORIGINS / shard.name)
-            mentions = mentions_in(table, origins)
-            for document in documents_in(read_table(self.source / "documents" / shard.name)):
-                kept = [m for m in mentions[document.id] if m.spans and (self.types is None or m.type in self.types)]
-                origin = origins[document.id]
-                yield Described(
-                    replace(document, mentions=tuple(kept)),
-                    origin._replace(fields={self._names[field]: value for field, value in origin.fields.items()}),
-                    [details[document.id][mention.id] for mention in kept],
-                )
 
-    @cached_property
-    def _kinds(self) -> dict[str, str]:
-        return json.loads((self.source / FIELDS).read_bytes())
-
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        return field_names(self._kinds)
+def own_columns(origins: Path) -> dict[str, str]:
+    """The user's fields as they are written, each with its Arrow type."""
+    names = field_names(kinds := read_kinds(origins))
+    return {names[field]: kind for field, kind in kinds.items()}
 
 
 def as_text(value: object) -> str:

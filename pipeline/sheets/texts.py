@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from pipeline.corpus.articles import TextIds
+from pipeline.corpus.articles import text_id
 from pipeline.corpus.safe_json import Record
 from pipeline.errors import SluiceError
 
@@ -16,12 +16,12 @@ Texts: TypeAlias = str | Iterable[str] | Mapping[str, str] | pd.DataFrame
 
 
 def write_texts(texts: Texts, path: Path) -> None:
-    new_id, number = TextIds(), 0
+    seen, number = dict[str, int](), 0
     with path.open("w", encoding="ascii") as file:
         for number, record in enumerate(_records(texts), 1):
             if not isinstance(text := record.get("text"), str):
                 raise SluiceError(f"Text {number} is {text!r:.60}, not a string. Make it one, or leave it out.")
-            file.write(json.dumps(record if "id" in record else {"id": new_id(text), **record}) + "\n")
+            file.write(json.dumps(record if "id" in record else {"id": text_id(text, seen), **record}) + "\n")
     if not number:
         raise SluiceError("There are no texts. Give at least one.")
 

@@ -67,6 +67,9 @@ def extract(
     ] = None,
     encoding: Encoding = "utf-8",
     workers: Workers = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask scheduler, whose workers do the work.")
+    ] = None,
     cache: CacheFolder = None,
 ) -> None:
     """Find the events in documents."""
@@ -86,7 +89,9 @@ def extract(
         projection=projection,
         encoding=encoding,
         workers=workers,
+        cluster=cluster,
         cache=cache,
+        collect=False,
         progress=True,
     )
     print(f"{out}: {documents.summary()}")

@@ -4,8 +4,9 @@ import shutil
 import pytest
 
 import sluice
-from pipeline.runtime.cache import RECORD, Cache
+from pipeline.runtime.cache import Cache
 from pipeline.runtime.files import write_text
+from pipeline.runtime.records import RECORD
 from pipeline.runtime.stage import Stage
 
 LEFTOVER = "train/.0123456789abcdef.partial/half"

@@ -60,7 +60,7 @@ def test_a_result_that_cannot_be_written_leaves_no_text(trained, tmp_path, monke
     def disk_is_full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("pipeline.corpus.writing.write_text", disk_is_full)
+    monkeypatch.setattr("pipeline.sheets.writing.atomic", disk_is_full)
     with pytest.raises(OSError, match="No space"):
         sluice.extract(trained.corpus / "source/empty.txt", model=trained.model, out=tmp_path / "out.tbf")
     assert not list(tmp_path.iterdir())

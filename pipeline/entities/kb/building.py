@@ -20,7 +20,7 @@ from pipeline.entities.kb.index import FORMAT, INDEX, LINK_FORMS, MANIFEST, Know
 from pipeline.entities.kb.rows import Batch, Rows
 from pipeline.errors import FileError, SluiceError, unknown
 from pipeline.lexicons.streams import head, plain_name
-from pipeline.runtime.executor import ONE_THREAD, end_with_parent
+from pipeline.runtime.executor import spawned_pool
 from pipeline.runtime.files import PARTIAL, remove
 from pipeline.runtime.progress import Progress
 
@@ -163,9 +163,7 @@ def _parsed(batches: Iterable[Batch], workers: int) -> Iterator[Rows]:
     if workers == 1 or len(first) < PARALLEL_FROM:
         yield from (batch() for batch in chain(first, batches))
         return
-    from loky import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(workers, env=ONE_THREAD, initializer=end_with_parent, initargs=(os.getpid(),))
+    pool = spawned_pool(workers)
     pending: deque[Future[Rows]] = deque()
     try:
         for batch in chain(first, batches):

@@ -88,7 +88,7 @@ def test_another_encoding_is_refused_by_line(read):
 
 
 def test_long_lines_and_empty_files_are_refused(read, monkeypatch):
-    monkeypatch.setattr(jsonl, "MAX_LINE_CHARACTERS", 20)
+    monkeypatch.setattr("pipeline.corpus.text_lines.MAX_LINE_CHARACTERS", 20)
     with pytest.raises(FileError, match="line 1: has over 20"):
         list(read(line()))
     with pytest.raises(FileError, match="is empty"):

@@ -13,7 +13,8 @@ from pipeline.events.default.graph import WEIGHTS, annotated
 from pipeline.events.default.jobs import train_from_corrections
 from pipeline.events.default.rebuilding import practice
 from pipeline.events.default.texts import Texts, in_types
-from pipeline.events.jobs import dataless_variant, extract_events, fitted_model
+from pipeline.events.extracting import extract_events
+from pipeline.events.jobs import dataless_variant, fitted_model
 from pipeline.ingest import write_shards
 from pipeline.ontologies.ingest import COUNTEREXAMPLES
 from pipeline.runtime.cache import Cache

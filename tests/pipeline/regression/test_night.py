@@ -11,8 +11,9 @@ import pytest
 from pipeline.errors import SluiceError
 from pipeline.regression.night import Night
 from pipeline.regression.suite import Limits, Suite
-from pipeline.runtime.cache import RECORD, Cache
+from pipeline.runtime.cache import Cache
 from pipeline.runtime.files import write_text
+from pipeline.runtime.records import RECORD
 from pipeline.runtime.stage import Stage
 
 HOSTILE = "<script>alert(1)</script>]]>\x1b\x00"

@@ -1,0 +1,112 @@
+"""The ingest stage of documents to extract from. Its memory is flat, and a bad document costs no other."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.corpus.document import Document, Mention
+from pipeline.corpus.findings import refuse
+from pipeline.corpus.ontology import canonical_type
+from pipeline.corpus.origins import ORIGINS, FieldKinds, Origin, origin_table
+from pipeline.corpus.scripts import Strays
+from pipeline.corpus.sources import scan_articles
+from pipeline.corpus.tbf import read_tbf
+from pipeline.errors import FileError
+from pipeline.ingest import TABLES, place_of, sorted_shards, write_shard
+from pipeline.runtime.digests import name_within
+from pipeline.runtime.parquet import write_table
+from pipeline.runtime.spool import Spool
+
+ORDER, SUMMARY = "order.jsonl", "summary.json"
+
+
+class Summary(NamedTuple):
+    documents: int
+    faults: list[FileError]  # of what was left out
+
+
+def ingest_input(
+    out: Path,
+    *,
+    source: Path,
+    encoding: str,
+    language: str,
+    nuggets: Path | None = None,
+    apart: Sequence[str] = (),
+    left_out: Mapping[str, str] = {},
+) -> None:
+    """Beside the two tables, each document's file and own fields, the order of the input, and its faults.
+
+    The documents named in `apart` get a shard each, and those in `left_out` count as faults, for the reason given.
+    """
+    given = read_tbf(nuggets, encoding=encoding) if nuggets else {}
+    faults, kinds, strays, folder, documents = list[FileError](), FieldKinds(), Strays(language), _folder(source), 0
+    with Spool[tuple[Document, Origin]](out) as spool:
+        with (out / ORDER).open("w", encoding="ascii") as order:
+            for article in scan_articles(source, encoding=encoding, language=language):
+                if isinstance(article, FileError):
+                    faults.append(article)
+                    continue
+                document, file, fields = article
+                if nuggets:
+                    document = _with_nuggets(document, given.pop(document.id, []), nuggets)
+                if document.id in left_out:
+                    faults.append(FileError(file, f'"{document.id}" could not be processed. {left_out[document.id]}'))
+                    continue
+                strays.note(document)
+                kinds.note(fields)
+                spool[place_of(document)] = document, Origin(name_within(folder, file), fields)
+                order.write(f"{json.dumps(document.id)}\n")
+                documents += 1
+        if not documents:
+            refuse(faults)
+        if nuggets and given and not faults:
+            problem = f'has {len(given)} documents that the input lacks, such as "{next(iter(given))}".'
+            raise FileError(nuggets, f"{problem} Name the folder that holds their sources.")
+        strays.judge(source)
+        _write_shards(out, spool.values(), kinds, apart)
+    listed = [(name_within(folder, Path(fault.path)), fault.problem, fault.line) for fault in faults]
+    (out / SUMMARY).write_text(json.dumps({"documents": documents, "faults": listed}))
+
+
+def read_summary(ingested: Path, source: Path) -> Summary:
+    summary, folder = json.loads((ingested / SUMMARY).read_bytes()), _folder(source)
+    return Summary(summary["documents"], [FileError(folder / file, *rest) for file, *rest in summary["faults"]])
+
+
+def read_order(ingested: Path) -> Iterator[str]:
+    """The documents' ids, as the input has them."""
+    with (ingested / ORDER).open(encoding="ascii") as file:
+        yield from map(json.loads, file)
+
+
+def _folder(source: Path) -> Path:
+    return source if source.is_dir() else source.parent
+
+
+def _with_nuggets(document: Document, mentions: Sequence[Mention], path: Path) -> Document:
+    for mention in mentions:
+        if max(end for _, end in mention.spans) > len(document.text):
+            raise FileError(path, f'mention {mention.id} lies beyond the end of "{document.id}". Is this its source?')
+    kept = (mention._replace(type=canonical_type(mention.type), hopper=None) for mention in mentions)
+    return replace(document, mentions=tuple(kept))
+
+
+def _write_shards(
+    out: Path, ordered: Iterator[tuple[Document, Origin]], kinds: FieldKinds, apart: Sequence[str]
+) -> None:
+    origins: dict[str, Origin] = {}
+
+    def documents() -> Iterator[Document]:
+        for document, origin in ordered:
+            origins[document.id] = origin
+            yield document
+
+    for table in (*TABLES, ORIGINS):
+        (out / table).mkdir()
+    for name, shard in sorted_shards(documents(), set(apart)):
+        write_shard(out, name, shard)
+        table = origin_table({document.id: origins.pop(document.id) for document in shard}, kinds.arrow_types())
+        write_table(out / ORIGINS / f"{name}.parquet", table)

@@ -1,0 +1,44 @@
+"""A file of any size as a stream of text, in which bytes that are not text spoil only their own line."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from pipeline.errors import FileError
+from pipeline.runtime.files import no_encoding, not_text, reading
+
+MAX_LINE_CHARACTERS = 64 * 2**20
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+@contextmanager
+def text_stream(path: Path, encoding: str, *, newline: str) -> Iterator[IO[str]]:
+    try:
+        with reading(path, "rt", encoding=encoding, errors="surrogateescape", newline=newline) as file:
+            yield file
+    except LookupError:
+        raise no_encoding(encoding) from None
+    except UnicodeError:
+        raise not_text(path, encoding, None) from None
+
+
+def is_text(text: str) -> bool:
+    return text.isascii() or not _UNDECODED.search(text)
+
+
+def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str] | FileError]:
+    """The number and the text of each line that is not blank, or else its fault."""
+    with text_stream(path, encoding, newline="\n") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                problem = f"has over {MAX_LINE_CHARACTERS:,} characters. Write one document on each line."
+                yield FileError(path, problem, number)
+                while line and not line.endswith("\n"):
+                    line = file.readline(MAX_LINE_CHARACTERS)
+            elif not is_text(line):
+                yield not_text(path, encoding, number)
+            elif line := line.removeprefix("\ufeff").rstrip():
+                yield number, line
