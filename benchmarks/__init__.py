@@ -1,1 +1,1 @@
-"""Speed and accuracy measurements. Run each as a module: `python -m benchmarks.speed CORPUS`."""
+"""Measurements, each run as a module: `speed` and `accuracy`, against the plain scripts in `peers`."""

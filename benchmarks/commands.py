@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -20,9 +21,15 @@ PROGRESS_LINE = re.compile(r"^ *(\d+\.\d) s  (\S+) (.+)$", re.MULTILINE)
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu: float  # the seconds of all its processes
+    own_cpu: float  # those of the first alone, without its workers
     megabytes: int  # the peak of the largest process
     stdout: str
     stderr: str
+
+
+class CommandError(SystemExit):
+    """A command ended with a status other than 0. Uncaught, it ends the benchmark with its message."""
 
 
 class Built(NamedTuple):
@@ -42,21 +49,29 @@ def one_core() -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
-def run(command: Sequence[object], *, source: Path = ROOT, pinned: bool = False) -> Run:
-    """Run with the packages under `source`. A failure ends the benchmark."""
-    arguments, environment = list(map(str, command)), os.environ | {"PYTHONPATH": str(source)}
-    print(*arguments, file=sys.stderr)
+def environment(source: Path = ROOT) -> dict[str, str]:
+    return os.environ | {"PYTHONPATH": str(source)}
+
+
+def run(command: Sequence[object], *, source: Path = ROOT, folder: Path | None = None, pinned: bool = False) -> Run:
+    """Run with the packages under `source`, in that folder unless another is given."""
+    words = list(map(str, command))
     with NamedTemporaryFile("r") as usage, one_core() if pinned else nullcontext():
-        launch = [sys.executable, "-I", str(LAUNCHER), usage.name, *arguments]
-        process = subprocess.run(launch, cwd=source, env=environment, capture_output=True, text=True, check=False)
+        launch = [sys.executable, "-I", str(LAUNCHER), usage.name, *words]
+        process = subprocess.run(
+            launch, cwd=folder or source, env=environment(source), capture_output=True, text=True, check=False
+        )
         if process.returncode:
-            raise SystemExit(f"{process.stderr}\nThe command ended with status {process.returncode}.")
-        seconds, kilobytes = usage.read().split()
-    return Run(float(seconds), int(kilobytes) // 1024, process.stdout, process.stderr)
+            raise CommandError(f"{shlex.join(words)}\nended with status {process.returncode}:\n{process.stderr}")
+        return Run(**json.load(usage), stdout=process.stdout, stderr=process.stderr)
 
 
 def program(name: str) -> Path:
     return Path(sys.executable).with_name(name)
+
+
+def peer(name: str) -> list[str]:
+    return [sys.executable, "-m", f"benchmarks.peers.{name}"]
 
 
 def run_task(task: str, *options: object, source: Path = ROOT, pinned: bool = False) -> Run:

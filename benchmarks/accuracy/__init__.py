@@ -1,0 +1,1 @@
+"""Scores on labelled corpora. Each module is a command."""

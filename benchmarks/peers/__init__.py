@@ -1,0 +1,1 @@
+"""What a user would write without Sluice, made as fast as we could."""

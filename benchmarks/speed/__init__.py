@@ -1,0 +1,1 @@
+"""One command for every timing: `python -m benchmarks.speed CORPORA`."""
