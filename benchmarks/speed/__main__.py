@@ -1,7 +1,7 @@
 """Times each feature through Luigi, the command line and Python, on one document, a usual corpus and ten times that.
 
-Give it an idle Linux machine. With no --only it runs `cases` and `scale`. A name also selects those that start with it
-and a hyphen, and the neural cases run only when they are named.
+Give it an idle Linux machine. With no --only it runs `cases`, and `scale` too unless --sizes or --interfaces is given.
+A name also selects those that start with it and a hyphen. The neural cases run only when they are named.
 """
 
 import sys
@@ -78,7 +78,7 @@ def parse_options() -> Namespace:
     add = parser.add_argument_group("scale").add_argument
     add("--documents", type=int, default=2_000, help="for scale-growth and scale-workers (%(default)s)")
     add("--large", type=int, default=20_000, help="for scale-growth (%(default)s)")
-    add("--script-documents", type=int, default=1_000, help="for scale-script (%(default)s)")
+    add("--script-documents", type=int, default=500, help="for scale-script (%(default)s)")
     add("--format", choices=("csv", "tbf"), default="csv")
     add = parser.add_argument_group("details").add_argument
     add("--neleval", type=Path, metavar="DIR", help="for entity-scorer: `pip install --no-deps --target DIR neleval`")
@@ -126,7 +126,10 @@ def measure(bench: Workbench, names: Sequence[str]) -> list[str]:
 
 def main() -> None:
     options = parse_options()
-    names = [each for name in options.only or ("cases", "scale") for each in named(name)]
+    is_narrowed = (options.sizes, options.interfaces) != (SIZES, INTERFACES)
+    names = [
+        each for name in options.only or (["cases"] if is_narrowed else ["cases", "scale"]) for each in named(name)
+    ]
     with TemporaryDirectory() as folder:
         (work := (options.work or Path(folder, "work")).resolve()).mkdir(parents=True, exist_ok=True)
         try:

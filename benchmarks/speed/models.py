@@ -6,7 +6,7 @@ from benchmarks.commands import peer, program, run
 from benchmarks.speed.inputs import GUM, KNOWLEDGENET, texts
 from benchmarks.speed.prepared import Prepared
 from benchmarks.speed.workbench import Workbench
-from pipeline.events.systems import NEURAL
+from pipeline.encoders.settings import ENGLISH
 
 SLUICE = program("sluice")
 TRIAL = 4  # the documents on which the neural peer's fastest settings are found
@@ -24,13 +24,13 @@ def script_model(bench: Workbench, out: Path) -> None:
 
 @Prepared
 def neural_model(bench: Workbench, out: Path) -> None:
-    run([SLUICE, "train", bench.corpus, "--system", NEURAL.name, "--model", out])
+    run([SLUICE, "train", bench.corpus, "--system", "neural", "--model", out])
 
 
 @Prepared
 def transformers_model(bench: Workbench, out: Path) -> None:
     """From the same encoder as ours."""
-    options = "--encoder", NEURAL.network["encoder"], "--epochs", 2, "--rate", 2e-4, "--save", out
+    options = "--encoder", ENGLISH, "--epochs", 2, "--rate", 3e-5, "--save", out
     run([*peer("neural_training"), bench.corpus, bench.corpus.with_name("dev"), *options])
 
 

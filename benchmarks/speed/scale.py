@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.commands import Run, peer, program, run
+from benchmarks.peers.annotation import BATCH_DOCUMENTS
 from benchmarks.speed.cluster import dask_cluster
 from benchmarks.speed.inputs import articles, as_json_lines, texts
 from benchmarks.speed.models import linear_model, script_model
@@ -18,11 +19,12 @@ from benchmarks.speed.workbench import Workbench
 INPUT = "texts.jsonl"
 NEW = 10  # documents
 SHARD = 50  # documents, about
+BATCHES, TRIAL = (4, 16, 32), 128  # documents: in the batches that the script tries, and in that trial
 COLLECTIONS, CORES = (180_003, 10_000_000), 64  # the first is TAC's source collection
 
 
 def prepare(bench: Workbench) -> None:
-    for count in (1, bench.options.documents, bench.options.large, bench.options.script_documents):
+    for count in (1, TRIAL, bench.options.documents, bench.options.large, bench.options.script_documents):
         texts.path(bench, count)
     for model in (linear_model, script_model):
         model.path(bench)
@@ -132,17 +134,21 @@ def workers(bench: Workbench) -> Iterator[Table]:
 
 
 def script(bench: Workbench) -> Iterator[Table]:
+    """In one process the script keeps its own batch size. For two, the fastest is found first, which is not counted."""
     count = bench.options.script_documents
+
+    def tag(folder: Path, processes: int, batch: int) -> Run:
+        files = INPUT, script_model.path(bench) / "crfsuite", NUGGETS
+        return run([*peer("tagger"), "tag", *files, "--processes", processes, "--batch", batch], folder=folder)
 
     def rows() -> Iterator[list[object]]:
         ours = extract(bench, folder := with_input(bench, count), "--workers=2", out=NUGGETS)
-        f1 = f1_of_nuggets(bench, folder, ours)
-        tag = *peer("tagger"), "tag", INPUT, script_model.path(bench) / "crfsuite", NUGGETS
-        for processes in (1, 2):
-            theirs = run([*tag, "--processes", processes], folder=(folder := with_input(bench, count)))
+        f1, trial = f1_of_nuggets(bench, folder, ours), with_input(bench, min(count, TRIAL))
+        for settings in (1, BATCH_DOCUMENTS), (2, min(BATCHES, key=lambda batch: tag(trial, 2, batch).seconds)):
+            theirs = tag(folder := with_input(bench, count), *settings)
             times = ours.seconds, theirs.seconds, theirs.seconds / ours.seconds
-            yield [processes, *times, ours.megabytes, theirs.megabytes, f1, f1_of_nuggets(bench, folder, theirs)]
+            yield [*settings, *times, ours.megabytes, theirs.megabytes, f1, f1_of_nuggets(bench, folder, theirs)]
 
     title = f"{count:,} documents, two workers against the plain script, which finds only nuggets; the target is 2"
-    header = ["spaCy's processes", "Sluice s", "Script s", "Times as fast", "Sluice MB", "Script MB"]
-    yield Table(title, [*header, "Sluice F1", "Script F1"], rows(), [0] * 8)
+    header = ["spaCy's processes", "Batch", "Sluice s", "Script s", "Times as fast", "Sluice MB", "Script MB"]
+    yield Table(title, [*header, "Sluice F1", "Script F1"], rows(), [0] * 9)
