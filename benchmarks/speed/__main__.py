@@ -67,7 +67,7 @@ def parse_options() -> Namespace:
     names = "\n".join(fill(f"{name}: {', '.join(own)}", 100, break_on_hyphens=False) for name, own in listed.items())
     parser = ArgumentParser("python -m benchmarks.speed", None, __doc__, names, [], RawDescriptionHelpFormatter)
     add = parser.add_argument
-    add("corpora", type=Path, help="a folder with events/, entities/, slots/ and kb/, as docs/figures.md describes")
+    add("corpora", type=Path, help="a folder with events/, entities/, slots/ and kb/; see docs/benchmarks.md")
     add("--only", nargs="+", action="extend", metavar="NAME", help="features or groups, of those below")
     add("--interfaces", nargs="+", choices=INTERFACES, default=INTERFACES)
     add("--sizes", nargs="+", choices=SIZES, default=SIZES)

@@ -98,7 +98,7 @@ def projection(one: Run, small: Run, large: Run, further: int) -> Table:
         rows.append([f"{count:,}", *parts, one.seconds / 60 + max(parts), one.seconds / 60 + sum(parts)])
     title = (
         f"Projected minutes on {CORES} such cores, if the disk keeps up. Start-up takes {one.seconds:.1f} s.\n"
-        f"A shard of {SHARD} texts costs a worker {SHARD * parallel:.3f} CPU s and the main process {SHARD * serial:.3f}"
+        f"A shard of {SHARD} texts costs a worker {SHARD * parallel:.3f} CPU s, the main process {SHARD * serial:.3f}"
     )
     return Table(title, ["Documents", "Main process", "Workers", "In all, if they overlap", "If they do not"], rows)
 
