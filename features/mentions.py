@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +13,7 @@ from features.columns import Column, ranges
 from features.tokens import NONE, Tokens
 
 MAX_ANTECEDENTS = 250  # the nearest ones, so that work grows in step with a document. TAC's have fewer mentions
+PART_EDGES = 100_000  # whose features are computed at once, which bounds the memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,3 +125,15 @@ class Edges:
 
     def __len__(self) -> int:
         return len(self.root_rows) + len(self.pair_rows)
+
+
+def in_parts(edges: Edges) -> Iterator[Edges]:
+    """The edges of a run of mentions at a time. Families still see the whole document."""
+    bounds = np.append(edges.root_rows, len(edges))
+    cuts = np.flatnonzero(np.diff(edges.root_rows // PART_EDGES)) + 1
+    for first, stop in zip([0, *cuts], [*cuts, len(edges.root_rows)], strict=True):
+        part, own, pairs = copy(edges), slice(first, stop), slice(bounds[first] - first, bounds[stop] - stop)
+        part.root_rows, part.pair_rows = edges.root_rows[own] - bounds[first], edges.pair_rows[pairs] - bounds[first]
+        part.mentions = edges.mentions.at(edges.mentions.index[own])
+        part.pairs = Pairs(*(side.at(side.index[pairs]) for side in (edges.pairs.mention, edges.pairs.antecedent)))
+        yield part

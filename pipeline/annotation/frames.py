@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from features import Tokens
 from pipeline.annotation.reading import read_tokens
+from pipeline.annotation.sections import in_sections
 from pipeline.frames.evidence import COLUMNS
 from pipeline.frames.parser import FrameParser
 from pipeline.runtime.parquet import LABEL, labels_of
@@ -24,7 +26,10 @@ def annotate(*, syntax: Path, lexicon: Path, weights: Path) -> pa.Table:
     tokens = read_tokens({"syntax": syntax, "lexicon": lexicon}, COLUMNS)
     if not len(tokens):
         return SCHEMA.empty_table()
-    parser = _load(weights)
+    return pa.concat_tables(_parse(section, _load(weights)) for section in in_sections(tokens))
+
+
+def _parse(tokens: Tokens, parser: FrameParser) -> pa.Table:
     options = parser.lexicon.options(tokens)
     targets = parser.targets(tokens, options)
     frames = np.full(len(tokens), len(parser.frames))

@@ -40,6 +40,8 @@ LAYERS = {
     "concepts": Layer(("concepts", "concept_vector"), data="concepts"),
     "dependency_vectors": Layer(("dependency_vector",), data="dependency_vectors"),
 }
+LOOKED_UP = ("lexicon", "clusters", "vectors", "concepts", "dependency_vectors")
+"""The layers that only look words up. They are about as quickly made as read, and would take most of the disk."""
 COLUMNS = {name: layer.columns for name, layer in LAYERS.items()}
 _LAYER_OF = {column: name for name, columns in COLUMNS.items() for column in columns}
 EMPTY_COLUMNS = {"es": ("head", "relation")}  # which are in the table, so that all languages have one schema

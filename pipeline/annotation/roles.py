@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from pipeline.annotation.reading import read_tokens
+from features import Tokens
+from pipeline.annotation.reading import LayerRows, read_tokens
+from pipeline.annotation.sections import in_sections
 from pipeline.roles.evidence import COLUMNS
 from pipeline.roles.labeller import Labeller
 from pipeline.runtime.parquet import LABEL, labels_of
@@ -20,11 +22,15 @@ SCHEMA = pa.schema(
 )
 
 
-def annotate(*, syntax: Path, lexicon: Path, weights: Path) -> pa.Table:
+def annotate(*, syntax: LayerRows, lexicon: LayerRows, weights: Path) -> pa.Table:
     tokens = read_tokens({"syntax": syntax, "lexicon": lexicon}, COLUMNS)
     if not len(tokens):
         return SCHEMA.empty_table()
-    found = _load(weights).label(tokens)
+    return pa.concat_tables(_label(section, _load(weights)) for section in in_sections(tokens))
+
+
+def _label(tokens: Tokens, labeller: Labeller) -> pa.Table:
+    found = labeller.label(tokens)
     names = found.rolesets.vocabulary.strings
     codes = np.full(len(tokens), len(names))
     codes[found.predicates] = found.rolesets.codes

@@ -9,11 +9,15 @@ from features.columns import ranges
 from features.tokens import NONE
 
 
+def document_numbers(tokens: Tokens) -> dict[str, int]:
+    return {name: n for n, name in enumerate(tokens.at(tokens.table.document_bounds[:-1]).doc_id.to_list())}
+
+
 def covering(
     tokens: Tokens, doc_ids: Sequence[str], begins: Sequence[int], ends: Sequence[int]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The first token that each span touches, and the one after its last."""
-    numbers = {name: n for n, name in enumerate(tokens.at(tokens.table.document_bounds[:-1]).doc_id.to_list())}
+    numbers = document_numbers(tokens)
     documents = np.array([numbers.get(name, len(numbers)) for name in doc_ids], np.int64) << 32
     starts = np.searchsorted(tokens.document << 32 | tokens.end, documents + np.array(begins, np.int64), side="right")
     return starts, np.searchsorted(tokens.document << 32 | tokens.begin, documents + np.array(ends, np.int64))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from features import Tokens
 from features.matrix import FeatureMatrix
+from features.mentions import Edges, in_parts
 from pipeline.corpus.document import Mention
 from pipeline.events.alignment import Found, rows_of
 from pipeline.events.confidence import Curve, calibrated
@@ -59,7 +60,11 @@ class Extractor:
         return self._decide("hoppers", tokens, found)
 
     def _decide(self, decision: str, tokens: Tokens, found: Found) -> Found:
-        features = matrix_of(self.families[decision], rows_of(decision, tokens, found))
+        rows = rows_of(decision, tokens, found)
+        parts = [
+            matrix_of(self.families[decision], part) for part in (in_parts(rows) if isinstance(rows, Edges) else [rows])
+        ]
+        features = FeatureMatrix.stack(parts) if len(parts) > 1 else parts[0]
         return decide(decision, self.weights[decision], Question(tokens, found, features, {}))
 
 

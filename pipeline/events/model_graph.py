@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pipeline.annotation.layers import language_of, resources_of
+from pipeline.annotation.layers import LOOKED_UP, data_of, language_of, resources_of
 from pipeline.corpora import in_notation
 from pipeline.encoders import stages as encoders
 from pipeline.encoders.settings import require_extra
@@ -75,10 +75,14 @@ def extract(documents: Stage, folder: Path, threshold: float | None = None) -> S
         require_extra(f"The model {folder}")
     files = Files(folder, [folder / MANIFEST])  # which holds the checksums of the rest
     system = narrowed(system, language_of(documents))
+    layers, identity = graph.system_layers(documents, system), graph.identity(system)
+    looked_up = {name: layers.pop(name) for name in LOOKED_UP if name in layers}
+    identity["modules"] += tuple(stage.module for stage in looked_up.values())
     inputs: dict[str, Any] = {
         "model": files,
         "documents": Shards(documents, "documents"),
-        "layers": graph.shards_of(graph.system_layers(documents, system)),
+        "layers": graph.shards_of(layers),
+        "lexicons": {name: data_of(name, language_of(documents)) for name in looked_up},
     }
     if "nuggets" in documents.inputs:
         inputs["nuggets"] = Shards(documents, "mentions")
@@ -89,7 +93,7 @@ def extract(documents: Stage, folder: Path, threshold: float | None = None) -> S
         inputs,
         {"version": files.digest, "threshold": threshold, "families": system.families_by_decision},
         parallel_from=encoders.parallel_from(system.network) if system.network else 8,
-        **graph.identity(system),
+        **identity,
     )
 
 

@@ -20,7 +20,7 @@ def test_edges_have_the_same_features_when_they_are_described_in_parts(tmp_path,
     tokens = read_tokens({name: cache.path(stage) for name, stage in layers.items()}, columns)
     gold = gold_in(read_table(cache.path(corpus) / "mentions"))
     whole = matrix_of(families["hoppers"], rows_of("hoppers", tokens, gold))
-    monkeypatch.setattr(coding, "PART_EDGES", 50)
+    monkeypatch.setattr("features.mentions.PART_EDGES", 50)
     links = coding.Coding([], [], families, dict.fromkeys(coding.LINKED, whole.ids)).links(tokens, gold)
     assert len(links.span) > 150
     assert (sparse.vstack(list(links.edge_features)) != known_features(whole, whole.ids)).nnz == 0

@@ -1,7 +1,6 @@
 """Mentions as the span learner's arrays, and back."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from scipy import sparse
 
 from features import Tokens
 from features.declaration import Rows
-from features.mentions import Edges, Pairs
+from features.mentions import Edges, in_parts
 from learners.encoder.span_data import NONE, Links, Spans
 from pipeline.encoders.span_models import known_features
 from pipeline.events.alignment import Found, align, rows_of
@@ -18,7 +17,6 @@ from pipeline.events.hoppers.labels import edges_of
 from pipeline.events.nuggets.labels import as_mentions
 
 LINKED = ("realis", "hoppers")
-PART_EDGES = 100_000  # whose features are computed at once, which bounds the memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,18 +58,6 @@ class Coding:
 def on_tokens(tokens: Tokens, found: Found) -> np.ndarray:
     """The rows of the mentions that cover a token, which one in markup does not."""
     return np.flatnonzero(align(tokens, found).table.first != NONE)
-
-
-def in_parts(edges: Edges) -> Iterator[Edges]:
-    """The edges of a run of mentions at a time. Families still see the whole document."""
-    bounds = np.append(edges.root_rows, len(edges))
-    cuts = np.flatnonzero(np.diff(edges.root_rows // PART_EDGES)) + 1
-    for first, stop in zip([0, *cuts], [*cuts, len(edges.root_rows)], strict=True):
-        part, own, pairs = copy(edges), slice(first, stop), slice(bounds[first] - first, bounds[stop] - stop)
-        part.root_rows, part.pair_rows = edges.root_rows[own] - bounds[first], edges.pair_rows[pairs] - bounds[first]
-        part.mentions = edges.mentions.at(edges.mentions.index[own])
-        part.pairs = Pairs(*(side.at(side.index[pairs]) for side in (edges.pairs.mention, edges.pairs.antecedent)))
-        yield part
 
 
 def _numbers(values: Sequence[str | None], names: Sequence[str]) -> np.ndarray:

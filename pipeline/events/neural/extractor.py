@@ -13,7 +13,7 @@ import numpy as np
 from features import Tokens
 from features.declaration import Rows
 from features.matrix import FeatureMatrix
-from features.mentions import Edges
+from features.mentions import Edges, in_parts
 from learners.encoder.pretrained import Encoder
 from learners.encoder.span_data import NONE
 from learners.encoder.span_ensemble import Ensemble, Pass
@@ -25,7 +25,7 @@ from pipeline.events.alignment import Found, align, rows_of
 from pipeline.events.confidence import Curve, calibrated
 from pipeline.events.extraction import columns_for, matrix_of
 from pipeline.events.hoppers.labels import edges_of, with_hoppers
-from pipeline.events.neural.coding import LINKED, Coding, in_parts, on_tokens
+from pipeline.events.neural.coding import LINKED, Coding, on_tokens
 from pipeline.events.realis.labels import with_realis
 from pipeline.events.weights import Weights
 
