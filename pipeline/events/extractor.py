@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import accumulate
 from pathlib import Path
+
+import numpy as np
 
 from features import Tokens
 from features.matrix import FeatureMatrix
@@ -61,10 +64,8 @@ class Extractor:
 
     def _decide(self, decision: str, tokens: Tokens, found: Found) -> Found:
         rows = rows_of(decision, tokens, found)
-        parts = [
-            matrix_of(self.families[decision], part) for part in (in_parts(rows) if isinstance(rows, Edges) else [rows])
-        ]
-        features = FeatureMatrix.stack(parts) if len(parts) > 1 else parts[0]
+        parts = in_parts(rows) if isinstance(rows, Edges) else [rows]
+        features = _stacked([matrix_of(self.families[decision], part) for part in parts])
         return decide(decision, self.weights[decision], Question(tokens, found, features, {}))
 
 
@@ -85,3 +86,13 @@ def by_document(found: Found, doc_ids: Iterable[str]) -> dict[str, list[Mention]
     for doc_id, mention in found:
         documents[doc_id].append(mention._replace(id=f"E{len(documents[doc_id]) + 1}"))
     return documents
+
+
+def _stacked(parts: list[FeatureMatrix]) -> FeatureMatrix:
+    """One under the other, each with columns of its own. That serves for scoring, where an id may recur."""
+    if len(parts) == 1:
+        return parts[0]
+    firsts = accumulate((len(part.ids) for part in parts), initial=0)
+    indices = np.concatenate([part.indices + first for part, first in zip(parts, firsts, strict=False)])
+    indptr = np.concatenate([[0], *(np.diff(part.indptr) for part in parts)]).cumsum()
+    return FeatureMatrix(indptr, indices, np.concatenate([part.ids for part in parts]))
