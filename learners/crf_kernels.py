@@ -13,7 +13,7 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-LANES = 8
+LANES = 16  # a cache line of single-precision numbers
 OUTSIDE = 0
 """The label of a token that is in no span."""
 
@@ -21,7 +21,7 @@ _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
 class _VectorType(types.Type):
-    """`LANES` single-precision numbers in a register."""
+    """`LANES` single-precision numbers in registers."""
 
 
 _vector = _VectorType("vector")
@@ -29,11 +29,11 @@ register_model(_VectorType)(lambda manager, numba_type: models.PrimitiveModel(ma
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Of `matrix[row, column]`, from the first three arguments."""
+    """Of an item of the first argument, an array, whose index follows it."""
     kinds = signature.args
-    matrix = context.make_array(kinds[0])(context, builder, values[0])
-    index = [context.cast(builder, values[at], kinds[at], types.intp) for at in (1, 2)]
-    return builder.bitcast(cgutils.get_item_pointer(context, builder, kinds[0], matrix, index), _VECTOR.as_pointer())
+    array = context.make_array(kinds[0])(context, builder, values[0])
+    index = [context.cast(builder, values[at], kinds[at], types.intp) for at in range(1, kinds[0].ndim + 1)]
+    return builder.bitcast(cgutils.get_item_pointer(context, builder, kinds[0], array, index), _VECTOR.as_pointer())
 
 
 def _operation(result: Any, emit: Callable[[Any, Any, Any, Any], Any]) -> Any:
@@ -58,6 +58,15 @@ def _emit_store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _emit_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
+    arguments = [address, *map(cgutils.int32_t, (0, 3, 1))]  # to read, into the nearest cache, data
+    kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), arguments)
+    return context.get_dummy_value()
+
+
+_prefetch = _operation(types.none, _emit_prefetch)
 _load = _operation(_vector, lambda c, builder, s, values: builder.load(_address(c, builder, s, values), align=4))
 _store = _operation(types.none, _emit_store)
 _repeat = _operation(_vector, _emit_repeat)  # takes a float32
@@ -103,6 +112,21 @@ def decode(
 
 
 @njit(cache=True)
+def _squared_norm(signed: list[int]) -> int:
+    """Of a sum of unit vectors. Each is twice the number of its part, and one more if it is negative."""
+    size = 2 << int(np.log2(2 * len(signed)))
+    parts, sums, norm = np.full(size, -1), np.zeros(size, np.int64), 0  # a hash table with open addressing
+    for each in signed:
+        part, sign = each >> 1, 1 - 2 * (each & 1)
+        slot = (part * 2654435761 >> 12) & (size - 1)
+        while parts[slot] not in (-1, part):
+            slot = (slot + 1) & (size - 1)
+        norm += 2 * sign * sums[slot] + 1
+        parts[slot], sums[slot] = part, sums[slot] + sign
+    return norm
+
+
+@njit(cache=True)
 def _aggressive_step(
     indptr: np.ndarray,
     indices: np.ndarray,
@@ -115,7 +139,7 @@ def _aggressive_step(
     n_labels: int,
 ) -> float:
     """(score(path) - score(gold) + √(wrong labels)) / ‖Δ‖², where Δ is the gold's features less the path's."""
-    lead, signed = 0.0, [0 for _ in range(0)]  # for each part of Δ, twice its number, and one more if it is negative
+    lead, signed = 0.0, [0 for _ in range(0)]
     for at in range(len(gold)):
         for chosen, is_path in ((gold, 0), (path, 1)):
             sign, label = 2 * is_path - 1, chosen[at]
@@ -130,12 +154,7 @@ def _aggressive_step(
                 signed.append(2 * (previous * n_labels + label) + is_path)
                 if contexts[at]:
                     signed.append(2 * (own * n_labels + label) + is_path)
-    signed.sort()
-    norm, change = 0, 0
-    for at, part in enumerate(signed):
-        change += 1 - 2 * (part % 2)
-        if at + 1 == len(signed) or signed[at + 1] // 2 != part // 2:
-            norm, change = norm + change**2, 0
+    norm = _squared_norm(signed)
     return max(lead + np.sqrt((path != gold).sum()), 0.0) / norm if norm else 0.0
 
 
@@ -167,17 +186,30 @@ def train_epoch(
     A feature takes the next free row of `weights` at its first update. Until then it reads row 0, which stays zero.
     """
     errors, (n_labels, width) = 0, margins.shape
-    for start, stop, reading in sequences:
-        gold, path = labels[reading, start:stop], np.zeros(stop - start, np.int32)
-        scores = np.empty((stop - start, width), np.float32)
+    longest = most_features = 0
+    for start, stop, _ in sequences:
+        longest, most_features = max(longest, stop - start), max(most_features, indptr[stop] - indptr[start])
+    scores, paths = np.empty((longest, width), np.float32), np.zeros(longest, np.int32)
+    own_rows = np.empty(most_features, np.uint32)
+    for number, (start, stop, reading) in enumerate(sequences):
+        # Waiting for memory is most of the work, so the next features and all these weights are sent for first.
+        ahead, first = min(number + 1, len(sequences) - 1), indptr[start]
+        for entry in range(indptr[sequences[ahead, 0]], indptr[sequences[ahead, 1]], LANES):
+            _prefetch(indices, entry)
+        for entry in range(indptr[stop] - first):
+            own_rows[entry] = row = rows[indices[np.uint64(first + entry)]]
+            _prefetch(weights, row, 0)
+        gold, path = labels[reading, start:stop], paths[: stop - start]
         for at in range(stop - start):
             for lane in range(0, width, LANES):
                 total = _load(margins, gold[at], lane)
-                for entry in range(indptr[start + at], indptr[start + at + 1]):
-                    total = _add(total, _load(weights, rows[indices[np.uint64(entry)]], lane))
+                for entry in range(indptr[start + at] - first, indptr[start + at + 1] - first):
+                    total = _add(total, _load(weights, own_rows[np.uint64(entry)], lane))
                 _store(scores, at, lane, total)
         _best_path(scores, transitions, n_labels, contexts[start:stop], path)
-        size = np.float32(1)
+        if np.array_equal(path, gold):
+            continue
+        size, before = np.float32(1), seen + number
         if aggressive:
             spans, context_of = indptr[start : stop + 1], contexts[start:stop]
             size = np.float32(
@@ -190,7 +222,7 @@ def train_epoch(
                     for context in range(len(transitions) // (n_labels + 1)):
                         change = 2 * step if context and context == contexts[start + at] else step
                         transitions[context * (n_labels + 1) + previous, chosen[at]] += change
-                        transition_sums[context * (n_labels + 1) + previous, chosen[at]] += np.float64(change) * seen
+                        transition_sums[context * (n_labels + 1) + previous, chosen[at]] += np.float64(change) * before
             if path[at] != gold[at]:
                 errors += 1
                 for column in indices[indptr[start + at] : indptr[start + at + 1]]:
@@ -201,7 +233,6 @@ def train_epoch(
                         away = _times(_repeat(np.float32(-1)), _load(sharing, path[at], lane))
                         update = _times(_repeat(size), _add(_load(sharing, gold[at], lane), away))
                         _store(weights, row, lane, _add(_load(weights, row, lane), update))
-                        late = _times(_repeat(np.float32(seen)), update)
+                        late = _times(_repeat(np.float32(before)), update)
                         _store(weight_sums, row, lane, _add(_load(weight_sums, row, lane), late))
-        seen += 1
     return used, errors
