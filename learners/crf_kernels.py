@@ -193,12 +193,14 @@ def train_epoch(
     own_rows = np.empty(most_features, np.uint32)
     for number, (start, stop, reading) in enumerate(sequences):
         # Waiting for memory is most of the work, so the next features and all these weights are sent for first.
-        ahead, first = min(number + 1, len(sequences) - 1), indptr[start]
-        for entry in range(indptr[sequences[ahead, 0]], indptr[sequences[ahead, 1]], LANES):
-            _prefetch(indices, entry)
+        following = sequences[min(number + 1, len(sequences) - 1), 0]
+        first, ahead = indptr[start], indptr[following]
+        _prefetch(labels, 0, following)
+        _prefetch(contexts, following)
         for entry in range(indptr[stop] - first):
             own_rows[entry] = row = rows[indices[np.uint64(first + entry)]]
             _prefetch(weights, row, 0)
+            _prefetch(indices, ahead + entry)  # which may lie past the end, since nothing is read
         gold, path = labels[reading, start:stop], paths[: stop - start]
         for at in range(stop - start):
             for lane in range(0, width, LANES):
