@@ -1,5 +1,8 @@
 """How alike two strings or two mentions are."""
 
+from functools import lru_cache
+from operator import add
+
 import numpy as np
 from scipy import sparse
 
@@ -9,8 +12,13 @@ from features.mentions import Pairs
 
 def dice(first: str, second: str) -> float:
     """The Dice coefficient of two strings' character bigrams."""
-    ours, theirs = ({padded[at : at + 2] for at in range(len(padded) - 1)} for padded in (f" {first} ", f" {second} "))
+    ours, theirs = _bigrams(first), _bigrams(second)
     return 2 * len(ours & theirs) / (len(ours) + len(theirs))
+
+
+@lru_cache(maxsize=2**14)
+def _bigrams(word: str) -> frozenset[str]:
+    return frozenset(map(add, f" {word}", f"{word} "))
 
 
 def shared(pairs: Pairs, of_mention: Column, of_antecedent: Column | None = None) -> np.ndarray:

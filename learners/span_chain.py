@@ -7,13 +7,14 @@ from numba import njit
 from scipy import sparse
 
 from learners.crf import Crf
+from learners.span_labels import labels_of, sharing_of, without_overlaps
 
 MARGIN, MISS_MARGIN = 200.0, 550.0
 TEMPERATURE = MARGIN / 2  # a perceptron's scores are no log-probabilities, but its margin gives their scale
 
 
 class SpanChain(NamedTuple):
-    """Label 0 is outside, 2k + 1 begins a span of the kth kind, and 2k + 2 continues it."""
+    """A CRF over the labels of `span_labels`."""
 
     columns: np.ndarray  # of the features that have weights
     weights: np.ndarray
@@ -23,14 +24,9 @@ class SpanChain(NamedTuple):
     @classmethod
     def fit(cls, features: sparse.csr_array, spans: np.ndarray, sentences: np.ndarray, kinds: int, seed: int) -> Self:
         """`spans` has a row of first word, last word and kind for each. Of two that overlap, the longer is learned."""
-        labels = np.zeros(features.shape[0], np.int32)
-        for first, last, kind in spans[np.argsort(spans[:, 0] - spans[:, 1], kind="stable")].tolist():
-            if not labels[first : last + 1].any():
-                labels[first : last + 1] = [2 * kind + 1] + [2 * kind + 2] * (last - first)
-        sharing = np.eye(2 * kinds + 1)
-        sharing[1:, 1:] += np.kron(np.eye(kinds), np.ones((2, 2))) / 2 + np.kron(np.ones((kinds, kinds)), np.eye(2)) / 4
+        labels = labels_of(features.shape[0], without_overlaps(spans.tolist()))
         crf = Crf(epochs=10, margin=MARGIN, miss_margin=MISS_MARGIN, seed=seed)
-        crf.fit(features, labels, sentences, np.zeros_like(labels), sharing)
+        crf.fit(features, labels, sentences, np.zeros_like(labels), sharing_of(np.eye(kinds) / 2, 1 / 4))
         usual = np.diff(features.indptr[sentences]).sum() / np.diff(sentences).sum()
         weights, transitions = ((each / TEMPERATURE).astype(np.float32) for each in (crf.weights_, crf.transitions_[0]))
         return cls(crf.columns_, weights, transitions, np.array(max(usual, 1)))

@@ -15,6 +15,7 @@ from features.matrix import FeatureMatrix
 from learners.crf import Crf, viterbi
 from learners.exact_spans import likeliest_spans
 from learners.span_chain import span_marginals
+from learners.span_labels import sharing_of
 from pipeline.entities.context import first_pass_features
 from pipeline.entities.mention import NAME
 from pipeline.entities.spans import Label, are_nested, are_outermost, longest_of
@@ -135,10 +136,7 @@ def _fit_chain(
 ) -> Weights:
     own = np.unique(spans[:, 2]).tolist()
     tags = encode(len(features.indptr) - 1, {(a, b): k for a, b, k in spans.tolist()}, own)
-    alike = np.ones((len(own), len(own)))
-    sharing = np.eye(2 * len(own) + 1)
-    sharing[1:, 1:] += settings["share_type"] * np.kron(np.eye(len(own)), np.ones((2, 2)))
-    sharing[1:, 1:] += settings["share_place"] * np.kron(alike, np.eye(2))
+    sharing = sharing_of(settings["share_type"] * np.eye(len(own)), settings["share_place"])
     crf = Crf(**{name: settings[name] for name in ("epochs", "margin", "miss_margin", "seed")})
     crf.fit(features.csr(), tags, sentences, np.zeros_like(tags), sharing)
     return Weights.of(features.ids[crf.columns_], crf.weights_, {"labels": own}, steps=crf.transitions_)

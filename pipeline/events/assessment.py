@@ -24,6 +24,7 @@ from pipeline.corpus.token_tbf import fit_for_2015, format_token_tbf
 from pipeline.events.alignment import Found
 from pipeline.events.confidence import UNCALIBRATED, are_right, calibrated, scores_of
 from pipeline.events.scoring import score_files, score_mentions
+from pipeline.runtime.collector import collector_paused
 from pipeline.runtime.files import write_text
 from pipeline.runtime.parquet import read_table
 
@@ -35,6 +36,7 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
+@collector_paused()
 def assess(
     out: Path, *, decoded: Mapping[str, Path], corpus: Path | None = None, tac_types: list[str] | None = None
 ) -> None:

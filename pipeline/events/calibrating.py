@@ -3,19 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
-from pipeline.annotation.reading import read_tokens
-from pipeline.corpus.tables import documents_in
 from pipeline.events.alignment import gold_in
 from pipeline.events.confidence import fit_calibration, save_calibration
-from pipeline.events.examples import METHOD_COLUMNS, Question
 from pipeline.events.extra import EXTRA
-from pipeline.events.extraction import read_matrix
 from pipeline.events.extractor import propose
-from pipeline.events.folds import FILE, SCHEMA, all_documents, among, documents_of
+from pipeline.events.folds import FILE, SCHEMA, all_documents
+from pipeline.events.unseen import LabelledCorpus
 from pipeline.events.weights import Weights
+from pipeline.runtime.collector import collector_paused
 from pipeline.runtime.digests import digest
 from pipeline.runtime.parquet import read_table, write_table
 
@@ -34,6 +31,7 @@ def cut_slice(out: Path, *, corpus: Path, seed: int) -> None:
     write_table(out / FILE, pa.table([chosen, [1] * len(chosen)], schema=SCHEMA))
 
 
+@collector_paused()
 def calibrate(
     out: Path,
     *,
@@ -45,10 +43,7 @@ def calibrate(
     fold: int | None = None,
 ) -> None:
     """On the whole corpus, or on one fold of it. Where that has no candidate, the folder stays empty."""
-    doc_ids = documents_of(folds, fold) if folds else all_documents(corpus)
-    texts = {document.id: document.text for document in documents_in(read_table(corpus / "documents"))}
-    rows = np.flatnonzero(among(read_table(layers["syntax"], ["doc_id"])["doc_id"], doc_ids))
-    if len(rows):
-        question = Question(read_tokens(layers, METHOD_COLUMNS, doc_ids), [], read_matrix(matrix).take(rows), texts)
-        candidates = propose(Weights.load(weights), question, rejected=True)
-        save_calibration(fit_calibration(candidates, gold_in(read_table(corpus / "mentions"))), out)
+    unseen = LabelledCorpus(corpus, layers).unseen(folds, fold)
+    if len(unseen.tokens):
+        candidates = propose(Weights.load(weights), unseen.question("nuggets", matrix), rejected=True)
+        save_calibration(fit_calibration(candidates, gold_in(unseen.mentions)), out)

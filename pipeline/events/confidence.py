@@ -7,6 +7,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -29,11 +30,11 @@ def are_right(candidates: Found, gold: Found) -> np.ndarray:
 
     The most confident choose first, so the answer for a candidate is the same under any threshold that keeps it.
     """
-    rows, spans = defaultdict(list), defaultdict(list)
+    rows, spans, key_of = defaultdict(list), defaultdict(list), cache(type_key)
     for row, (doc_id, mention) in enumerate(candidates):
-        rows[doc_id, type_key(mention.type)].append(row)
+        rows[doc_id, key_of(mention.type)].append(row)
     for doc_id, mention in gold:
-        spans[doc_id, type_key(mention.type)].append(mention.spans)
+        spans[doc_id, key_of(mention.type)].append(mention.spans)
     right, scores = np.zeros(len(candidates), bool), scores_of(candidates)
     for key in rows.keys() & spans.keys():
         own, taken = rows[key], set()

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
 
 from features.declaration import Rows
-from features.matrix import FeatureMatrix
+from features.matrix import FeatureMatrix, bounds_of, with_shared_columns
 from pipeline.annotation.reading import read_tokens
 from pipeline.events.alignment import gold_in, rows_of
 from pipeline.families import load_family
@@ -26,15 +28,35 @@ def extract_family(*, family: str, decision: str, layers: Mapping[str, Path], me
 
 
 def join_families(out: Path, *, families: Mapping[str, Path]) -> None:
-    """Store the matrix of a whole corpus as arrays, which the trainings of all folds map into memory."""
-    shards = []
-    for files in zip(*map(shard_files, families.values()), strict=True):
-        tables = [read_table(file) for file in files]
-        features = ((table["row"].to_numpy(), table["id"].to_numpy()) for table in tables)
-        shards.append(FeatureMatrix.of(int(tables[0].schema.metadata[b"rows"]), features))
-    matrix = FeatureMatrix.stack(shards)
-    for name in ARRAYS:
-        np.save(out / f"{name}.npy", getattr(matrix, name))
+    """Store the matrix of a whole corpus as arrays, which the trainings of all folds map into memory.
+
+    Only one shard's features are in memory at a time.
+    """
+    sizes, ids = [np.empty(0, np.int64)], np.empty(0, np.uint64)
+    with (out / "indices.npy").open("wb") as file:
+        _write_header(file, 0)
+        for part in with_shared_columns(map(_shard_matrix, zip(*map(shard_files, families.values()), strict=True))):
+            file.write(part.indices.data)
+            sizes.append(part.sizes)
+            ids = part.ids
+        indptr = bounds_of(np.concatenate(sizes))
+        _write_header(file, int(indptr[-1]))
+    np.save(out / "indptr.npy", indptr)
+    np.save(out / "ids.npy", ids)
+
+
+def _shard_matrix(files: Iterable[Path]) -> FeatureMatrix:
+    tables = list(map(read_table, files))
+    features = ((table["row"].to_numpy(), table["id"].to_numpy()) for table in tables)
+    return FeatureMatrix.of(int(tables[0].schema.metadata[b"rows"]), features)
+
+
+def _write_header(file: BinaryIO, length: int) -> None:
+    """Of a `.npy` file of indices. numpy gives it the same size for any length, so that an array can grow."""
+    file.seek(0)
+    np.lib.format.write_array_header_1_0(
+        file, {"descr": np.dtype(np.int32).str, "fortran_order": False, "shape": (length,)}
+    )
 
 
 def read_matrix(folder: Path) -> FeatureMatrix:
@@ -53,5 +75,6 @@ def fingerprint(family: str, rows: Rows) -> str:
     return sha256(features.astype("<u8").tobytes()).hexdigest()[:16]
 
 
-def columns_for(families: Iterable[str]) -> list[str]:
-    return sorted({column for name in families for column in load_family(name).needs})
+def columns_for(*families: Iterable[str]) -> list[str]:
+    """The token columns that some lists of families read."""
+    return sorted({column for name in chain(*families) for column in load_family(name).needs})

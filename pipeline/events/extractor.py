@@ -37,7 +37,7 @@ class Extractor:
     @property
     def columns(self) -> list[str]:
         own = (column for weights in self.weights.values() for column in weights.facts.get("columns", ()))
-        return [*METHOD_COLUMNS, *own, *columns_for(name for names in self.families.values() for name in names)]
+        return [*METHOD_COLUMNS, *own, *columns_for(*self.families.values())]
 
     def find_events(
         self,

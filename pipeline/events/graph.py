@@ -200,8 +200,11 @@ def decode(corpus: Stage, system: System, weights: dict[str, Stage], fold: Fold 
     is_dataless = system.decisions["nuggets"].is_dataless  # then no label of the corpus may calibrate them
     if is_dataless or not fold:
         inputs["calibration"] = weights.get("network") or calibration(weights["nuggets"])
-    if not is_dataless:
-        inputs["matrix"] = matrix(corpus, system, "nuggets")
+    on_gold = fold and not system.is_joint  # a corpus that is trained on has the matrices of its gold already
+    extracted = (
+        name for name in DECISIONS if (name == "nuggets" or on_gold) and not system.decisions[name].is_dataless
+    )
+    inputs["matrices"] = {name: matrix(corpus, system, name) for name in extracted}
     return Stage(
         "decode",
         f"{system.name}{_fold_label(fold) or ' ' + corpus.label}",

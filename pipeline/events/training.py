@@ -10,9 +10,11 @@ from pipeline.events.examples import Examples
 from pipeline.events.extraction import read_matrix
 from pipeline.events.folds import documents_of
 from pipeline.events.system import method_module
+from pipeline.runtime.collector import collector_paused
 from pipeline.runtime.parquet import read_table
 
 
+@collector_paused()
 def train(
     out: Path,
     *,

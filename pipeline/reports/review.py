@@ -39,7 +39,7 @@ def review(
         fold_of |= dict.fromkeys(gold, fold)
     matches = dict(sorted(matches.items()))
     everywhere = [(doc_id, match) for doc_id, found in matches.items() for match in found]
-    tokens = read_tokens(layers, columns_for(name for names in families.values() for name in names))
+    tokens = read_tokens(layers, columns_for(*families.values()))
 
     def explain(decision: str, folders: Mapping[str, Path], asked: Sequence[tuple[str, Match, Mark]]) -> None:
         found = [(doc_id, Mention("", tuple(mark.spans), "", mark.type)) for doc_id, _, mark in asked]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from features import Column, binned, feature, unordered
 from features.columns import running_count
-from features.matrix import FeatureMatrix
+from features.matrix import FeatureMatrix, bounds_of, with_shared_columns
 from features.mentions import MAX_ANTECEDENTS, candidate_edges
 
 words = st.sampled_from(["a", "b", "", "é"])
@@ -44,11 +44,17 @@ def test_a_matrix_sums_each_rows_weights_however_it_is_sharded(shards):
         entries = np.array([(at, id_) for at, ids in enumerate(rows) for id_ in ids], int).reshape(-1, 2)
         return FeatureMatrix.of(len(rows), [(entries[:, 0].astype(np.int32), entries[:, 1].astype(np.uint64))])
 
-    rows, whole = [row for shard in shards for row in shard], FeatureMatrix.stack([matrix(rows) for rows in shards])
+    rows, parts = [row for shard in shards for row in shard], list(with_shared_columns(map(matrix, shards)))
+    indptr = bounds_of(np.concatenate([part.sizes for part in parts]))
+    whole = FeatureMatrix(indptr, np.concatenate([part.indices for part in parts]), parts[-1].ids)
+    assert whole.ids.tolist() == list(dict.fromkeys(id_ for row in rows for id_ in row))
     known = np.array([1, 2, 5], np.uint64)
     expected = [sum(10**id_ for id_ in set(row) & {1, 2, 5}) for row in rows]
     assert whole.scores(known, 10.0**known).tolist() == expected
     assert whole.take(np.arange(0, len(rows), 2)).scores(known, 10.0**known).tolist() == expected[::2]
+    wider = whole.beside(matrix([[10] * (at % 2) for at in range(len(rows))]))
+    added = [total + 0.5 * (at % 2) for at, total in enumerate(expected)]
+    assert wider.scores(np.append(known, np.uint64(10)), np.append(10.0**known, 0.5)).tolist() == added
 
 
 def test_edges_stay_within_a_document_and_the_nearest_mentions():

@@ -9,7 +9,7 @@ from benchmarks.speed.workbench import Workbench
 from benchmarks.timing import Stopwatch
 from features import Tokens
 from features.columns import stable_hash
-from features.matrix import FeatureMatrix
+from features.matrix import FeatureMatrix, with_shared_columns
 from pipeline.annotation.reading import read_tokens
 from pipeline.events import graph
 from pipeline.events.extraction import columns_for
@@ -56,4 +56,4 @@ def time_in_memory(shards: list[Tokens], timed: Stopwatch) -> None:
         with timed("matrix"):
             matrices.append(FeatureMatrix.of(len(tokens), found))
     with timed("matrix"):
-        FeatureMatrix.stack(matrices)
+        list(with_shared_columns(matrices))

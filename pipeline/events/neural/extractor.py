@@ -63,7 +63,7 @@ class JointExtractor:
 
     @property
     def columns(self) -> list[str]:
-        return [COLUMN, *TEXT_COLUMNS, *columns_for(f for own in self.coding.families.values() for f in own)]
+        return [COLUMN, *TEXT_COLUMNS, *columns_for(*self.coding.families.values())]
 
     def find_events(
         self,

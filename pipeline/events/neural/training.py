@@ -54,7 +54,7 @@ class Corpus:
 
     @cached_property
     def tokens(self) -> Tokens:
-        return read_tokens(self.layers, [*TEXT_COLUMNS, *columns_for(f for own in self.families.values() for f in own)])
+        return read_tokens(self.layers, [*TEXT_COLUMNS, *columns_for(*self.families.values())])
 
     @cached_property
     def texts(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ import numpy as np
 from features import Tokens
 from learners.crf import Crf, viterbi
 from learners.max_marginals import max_marginals
+from learners.span_labels import sharing_of
 from pipeline.events.alignment import Found
 from pipeline.events.examples import Examples, Question, sentences_of
 from pipeline.events.nuggets.labels import Types, as_mentions, decode, encode, tagged_spans
@@ -64,9 +65,7 @@ def _sharing(types: list[Types], by_type: float, by_parent: float, by_place: flo
 
     parents = [{name.partition("_")[0] for name in names} for names in types]
     related = by_type * overlaps([set(names) for names in types]) + by_parent * overlaps(parents)
-    sharing = np.eye(2 * len(types) + 1)
-    sharing[1:, 1:] += np.kron(related, np.ones((2, 2))) + by_place * np.kron(np.ones_like(related), np.eye(2))
-    return sharing
+    return sharing_of(related, by_place)
 
 
 def _contexts(tokens: Tokens, tags: list[str]) -> np.ndarray:

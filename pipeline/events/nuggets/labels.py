@@ -1,4 +1,4 @@
-"""Nuggets as token labels: 0 is outside, 2k + 1 begins a nugget of the kth type, and 2k + 2 continues it."""
+"""Nuggets as the token labels of `learners.span_labels`, with a kind for each type or double tag."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,6 +7,7 @@ import numpy as np
 
 from features import Tokens
 from features.tokens import NONE
+from learners.span_labels import labels_of, without_overlaps
 from pipeline.corpus.document import Mention
 from pipeline.events.alignment import Found, align
 
@@ -17,25 +18,17 @@ Nugget = tuple[int, int, int]
 
 
 def tagged_spans(tokens: Tokens, gold: Found) -> dict[tuple[int, int], Types]:
-    """The types of each first and last token. Labels cannot overlap, so of two nuggets that do, the longer is kept."""
+    """The types of each first and last token. Of two nuggets that overlap, the longer is kept."""
     mentions, tagged = align(tokens, gold).table, defaultdict(list)
     for first, last, (_, mention) in zip(mentions.first.tolist(), mentions.last.tolist(), gold, strict=True):
         if first != NONE:
             tagged[first, last].append(mention.type)
-    taken, kept = set[int](), {}
-    for first, last in sorted(tagged, key=lambda span: span[0] - span[1]):
-        if taken.isdisjoint(range(first, last + 1)):
-            taken.update(range(first, last + 1))
-            kept[first, last] = tuple(sorted(tagged[first, last]))
-    return dict(sorted(kept.items()))
+    return {span: tuple(sorted(tagged[span])) for span in sorted(without_overlaps(tagged))}
 
 
 def encode(size: int, spans: Mapping[tuple[int, int], Types], types: Sequence[Types]) -> np.ndarray:
-    labels, numbers = np.zeros(size, np.int32), {names: number for number, names in enumerate(types)}
-    for (first, last), names in spans.items():
-        labels[first : last + 1] = 2 * numbers[names] + 2
-        labels[first] -= 1
-    return labels
+    numbers = {names: number for number, names in enumerate(types)}
+    return labels_of(size, ((*span, numbers[names]) for span, names in spans.items()))
 
 
 def decode(labels: np.ndarray, starts_sentence: np.ndarray | None = None) -> list[Nugget]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from features import Tokens
+from features import Column, Tokens
+from features.columns import ranges
 from pipeline.events.alignment import Found
 from pipeline.events.examples import Question
 from pipeline.events.nuggets.labels import Nugget, Types, as_mentions
@@ -24,12 +25,15 @@ def with_leads(
         return []
     kinds = np.append(-1, np.arange(len(types)).repeat((totals.shape[1] - 1) // len(types)))
     nuggets = sorted([*chosen, *(runners_up(chosen, totals, kinds, question.tokens) if rejected else [])])
-    gives = {name: np.array([*(name in each for each in types), False])[kinds] for names in types for name in names}
-
-    def lead(part: np.ndarray, name: str) -> float:
-        return float((part[:, gives[name]].max(axis=1) - part[:, ~gives[name]].max(axis=1)).max())
-
-    leads = (lead(totals[first : last + 1], name) for first, last, kind in nuggets for name in types[kind])
+    if not nuggets:
+        return []
+    names = Column.of([name for _, _, kind in nuggets for name in types[kind]])
+    gives = np.array([[*(name in each for each in types), False] for name in names.vocabulary.strings])
+    first, last = np.array([each[:2] for each in nuggets for _ in types[each[2]]]).T
+    rows, owner = ranges(first, last + 1)
+    own, given = totals[rows], gives[:, kinds][names.codes[owner]]
+    by_token = np.where(given, own, -np.inf).max(axis=1) - np.where(given, -np.inf, own).max(axis=1)
+    leads = np.maximum.reduceat(by_token, np.searchsorted(owner, np.arange(len(names)))).tolist()
     found = as_mentions(nuggets, types, question.tokens, question.texts)
     return [(doc_id, mention._replace(confidence=lead)) for (doc_id, mention), lead in zip(found, leads, strict=True)]
 

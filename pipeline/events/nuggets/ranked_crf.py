@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import dist, sqrt
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -85,7 +87,7 @@ def _decode(weights: Weights, question: Question) -> tuple[list[Nugget], np.ndar
 
 def paths_to_merge(totals: Sequence[float], scale: float, gap: float) -> int:
     """Algorithm 3: the best path, and each next one while the drop in standardised, scaled score is at most `gap`."""
-    deviation = np.std(totals)
+    deviation = dist(totals, [fmean(totals)] * len(totals)) / sqrt(len(totals))  # numpy is slow on so few
     drops = (scale * (higher - lower) > gap * deviation for higher, lower in pairwise(totals))
     return next((kept for kept, is_large in enumerate(drops, 1) if is_large), len(totals))
 
