@@ -50,7 +50,7 @@ class Column:
 
     @property
     def hashes(self) -> np.ndarray:
-        return self.vocabulary.hashes[self.codes]
+        return self.vocabulary.hashes.take(self.codes)
 
     def to_list(self) -> list[str]:
         return [self.vocabulary.strings[code] for code in self.codes.tolist()]
@@ -72,7 +72,10 @@ class Column:
         return np.fromiter(map(predicate, strings), bool, len(strings))[codes]
 
     def isin(self, strings: Collection[str]) -> np.ndarray:
-        return self.test(frozenset(strings).__contains__)
+        is_listed, vocabulary = frozenset(strings).__contains__, self.vocabulary.strings
+        if len(self) < len(vocabulary):
+            return self.test(is_listed)
+        return np.fromiter(map(is_listed, vocabulary), bool, len(vocabulary)).take(self.codes)
 
     def compare(self, other: Column, function: Callable[[str, str], float]) -> np.ndarray:
         """A function of the two strings of each row. It is called once for each distinct pair."""
