@@ -76,8 +76,8 @@ def write_shard(out: Path, name: str, shard: Sequence[Document]) -> None:
 
 
 def place_of(document: Document) -> str:
-    """The bits of its id's hash. A shard holds all the documents whose places begin in one way."""
-    return f"{int.from_bytes(sha256(document.id.encode()).digest()):0256b}"
+    """The hash of its id. A shard holds all the documents whose places begin with the same bits."""
+    return sha256(document.id.encode()).hexdigest()
 
 
 def shards(documents: Iterable[Document]) -> Iterator[tuple[str, list[Document]]]:
@@ -96,7 +96,7 @@ def sorted_shards(ordered: Iterable[Document], apart: Set[str] = frozenset()) ->
         fits = len(members) <= SHARD_DOCUMENTS and sum(len(each.text) for each in members) <= SHARD_CHARACTERS
         return len(members) == 1 or (fits and apart.isdisjoint(each.id for each in members))
 
-    coming, previous = ((place_of(document), document) for document in ordered), None
+    coming, previous = ((f"{int(place_of(document), 16):0256b}", document) for document in ordered), None
     ahead: list[tuple[str, Document]] = []
     while ahead := ahead + list(islice(coming, SHARD_DOCUMENTS + 1 - len(ahead))):
         first = ahead[0][0]

@@ -18,7 +18,7 @@ PARTIAL = ".partial"
 
 def unzipped(path: Path) -> Path:
     """The name of what the file holds: its own, less any `.gz`."""
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    return path.with_suffix("") if path.name.lower().endswith(".gz") else path
 
 
 @contextmanager

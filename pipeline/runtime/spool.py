@@ -5,13 +5,17 @@ import os
 import pickle
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 from pipeline.runtime.files import PARTIAL
 
 Value = TypeVar("Value")
+
+_SET_UP = """
+    PRAGMA page_size = 16384; PRAGMA cache_size = 512; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+    CREATE TABLE spool (key BLOB PRIMARY KEY, value BLOB)
+"""
 
 
 class Spool(Generic[Value]):
@@ -21,12 +25,11 @@ class Spool(Generic[Value]):
         self._file = folder and folder / f".{os.urandom(8).hex()}{PARTIAL}"
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
-        with self._as_system_errors():
+        try:
             self._database = sqlite3.connect(self._file or "", check_same_thread=False)
-            self._database.executescript(
-                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -8000;"
-                "CREATE TABLE spool (key BLOB PRIMARY KEY, value BLOB)"
-            )
+            self._database.executescript(_SET_UP)
+        except sqlite3.OperationalError as error:
+            raise self._as_system_error(error) from None
 
     def __enter__(self) -> Self:
         return self
@@ -49,20 +52,20 @@ class Spool(Generic[Value]):
 
     def values(self) -> Iterator[Value]:
         """In the order of their keys."""
-        with self._as_system_errors():
+        try:
             yield from (pickle.loads(value) for (value,) in self._execute("SELECT value FROM spool ORDER BY key"))
+        except sqlite3.OperationalError as error:
+            raise self._as_system_error(error) from None
 
     def _execute(self, statement: str, *values: bytes) -> sqlite3.Cursor:
-        with self._as_system_errors():
-            return self._database.execute(statement, values)
-
-    @contextmanager
-    def _as_system_errors(self) -> Iterator[None]:
         try:
-            yield
+            return self._database.execute(statement, values)
         except sqlite3.OperationalError as error:
-            number = errno.ENOSPC if error.sqlite_errorcode == sqlite3.SQLITE_FULL else errno.EIO
-            raise OSError(number, os.strerror(number), str(self._file or "The temporary folder")) from None
+            raise self._as_system_error(error) from None
+
+    def _as_system_error(self, error: sqlite3.OperationalError) -> OSError:
+        number = errno.ENOSPC if error.sqlite_errorcode == sqlite3.SQLITE_FULL else errno.EIO
+        return OSError(number, os.strerror(number), str(self._file or "The temporary folder"))
 
 
 def _bytes(key: str) -> bytes:
