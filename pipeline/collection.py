@@ -12,9 +12,10 @@ from pipeline.corpus.ontology import canonical_type
 from pipeline.corpus.origins import ORIGINS, FieldKinds, Origin, origin_table
 from pipeline.corpus.scripts import Strays
 from pipeline.corpus.sources import scan_articles
+from pipeline.corpus.tables import document_table, mention_table
 from pipeline.corpus.tbf import read_tbf
 from pipeline.errors import FileError
-from pipeline.ingest import TABLES, place_of, sorted_shards, write_shard
+from pipeline.ingest import place_of, sorted_shards
 from pipeline.runtime.digests import name_within
 from pipeline.runtime.parquet import write_table
 from pipeline.runtime.spool import Spool
@@ -37,7 +38,7 @@ def ingest_input(
     apart: Sequence[str] = (),
     left_out: Mapping[str, str] = {},
 ) -> None:
-    """Beside the two tables, each document's file and own fields, the order of the input, and its faults.
+    """The documents with any nuggets, their files and own fields, the order of the input, and its faults.
 
     The documents named in `apart` get a shard each, and those in `left_out` count as faults, for the reason given.
     """
@@ -66,7 +67,7 @@ def ingest_input(
             problem = f'has {len(given)} documents that the input lacks, such as "{next(iter(given))}".'
             raise FileError(nuggets, f"{problem} Name the folder that holds their sources.")
         strays.judge(source)
-        _write_shards(out, spool.values(), kinds, apart)
+        _write_shards(out, spool.values(), kinds.arrow_types(), set(apart), has_nuggets=bool(nuggets))
     listed = [(name_within(folder, Path(fault.path)), fault.problem, fault.line) for fault in faults]
     (out / SUMMARY).write_text(json.dumps({"documents": documents, "faults": listed}))
 
@@ -95,7 +96,12 @@ def _with_nuggets(document: Document, mentions: Sequence[Mention], path: Path) -
 
 
 def _write_shards(
-    out: Path, ordered: Iterator[tuple[Document, Origin]], kinds: FieldKinds, apart: Sequence[str]
+    out: Path,
+    ordered: Iterator[tuple[Document, Origin]],
+    kinds: Mapping[str, str],
+    apart: set[str],
+    *,
+    has_nuggets: bool,
 ) -> None:
     origins: dict[str, Origin] = {}
 
@@ -104,9 +110,11 @@ def _write_shards(
             origins[document.id] = origin
             yield document
 
-    for table in (*TABLES, ORIGINS):
-        (out / table).mkdir()
-    for name, shard in sorted_shards(documents(), set(apart)):
-        write_shard(out, name, shard)
-        table = origin_table({document.id: origins.pop(document.id) for document in shard}, kinds.arrow_types())
-        write_table(out / ORIGINS / f"{name}.parquet", table)
+    for name, shard in sorted_shards(documents(), apart):
+        tables = {"documents": document_table(shard)}
+        tables[ORIGINS] = origin_table({document.id: origins.pop(document.id) for document in shard}, kinds)
+        if has_nuggets:
+            tables["mentions"] = mention_table({document.id: document.mentions for document in shard})
+        for folder, table in tables.items():
+            (out / folder).mkdir(exist_ok=True)
+            write_table(out / folder / f"{name}.parquet", table)

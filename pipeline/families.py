@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.errors import SluiceError, unknown
-from pipeline.runtime.digests import code_of
+from pipeline.runtime.code import code_of
 from pipeline.runtime.shadowing import PACKAGES
 
 if TYPE_CHECKING:

@@ -19,7 +19,6 @@ from pipeline.corpus.tables import document_table, mention_table
 from pipeline.errors import FileError
 from pipeline.runtime.parquet import write_table
 
-TABLES = ("documents", "mentions")
 SHARD_DOCUMENTS = 64  # at most, so a shard has about 50
 SHARD_CHARACTERS = 1_000_000
 
@@ -64,15 +63,11 @@ def ingest_notation(out: Path, *, notation: Path, language: str) -> None:
 
 
 def write_shards(out: Path, documents: Iterable[Document]) -> None:
-    for table in TABLES:
+    for table in ("documents", "mentions"):
         (out / table).mkdir()
     for name, shard in shards(documents):
-        write_shard(out, name, shard)
-
-
-def write_shard(out: Path, name: str, shard: Sequence[Document]) -> None:
-    write_table(out / "documents" / f"{name}.parquet", document_table(shard))
-    write_table(out / "mentions" / f"{name}.parquet", mention_table({d.id: d.mentions for d in shard}))
+        write_table(out / "documents" / f"{name}.parquet", document_table(shard))
+        write_table(out / "mentions" / f"{name}.parquet", mention_table({d.id: d.mentions for d in shard}))
 
 
 def place_of(document: Document) -> str:

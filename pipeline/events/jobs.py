@@ -8,10 +8,10 @@ from pipeline.corpora import held_out
 from pipeline.errors import FileError, SluiceError
 from pipeline.events import graph, model_graph
 from pipeline.events.manifest import has_confidences, holds_only_a_model, read_manifest
-from pipeline.events.publishing import copy_model
 from pipeline.events.system import System
 from pipeline.events.systems import DEFAULT_DATALESS, READY_NEURAL
 from pipeline.events.variants import resolve_system
+from pipeline.models import copy_model
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.stage import Stage
 

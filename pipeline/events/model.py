@@ -1,6 +1,5 @@
 """A model folder: a system's weights, with all that is needed to refuse to run them on other features."""
 
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
@@ -14,7 +13,8 @@ from pipeline.events.extractor import Extractor
 from pipeline.events.manifest import CALIBRATION, PROBE, read_manifest, refuse_other_features, write_manifest
 from pipeline.events.system import System
 from pipeline.families import load_family
-from pipeline.runtime.parquet import read_table, write_table
+from pipeline.models import copy_output, write_probe
+from pipeline.runtime.parquet import read_table
 
 
 def assemble(
@@ -28,13 +28,10 @@ def assemble(
     probe: Path,
     layers: Mapping[str, Path],
 ) -> None:
-    """The model keeps the probe text as it was annotated, so that a fingerprint depends on a family's code alone."""
     for decision, folder in weights.items():
-        shutil.copytree(folder, out / decision, ignore=shutil.ignore_patterns("_*"))
+        copy_output(folder, out / decision)
     save_calibration(load_calibration(calibration), out / CALIBRATION)
-    (out / PROBE).mkdir()
-    for name, table in {**layers, "mentions": probe / "mentions"}.items():
-        write_table(out / PROBE / f"{name}.parquet", read_table(table))
+    write_probe(out, {**layers, "mentions": probe / "mentions"})
     facts = {
         "system": system,
         "language": language,

@@ -11,7 +11,7 @@ from pipeline.encoders.settings import require_extra
 from pipeline.errors import FileError
 from pipeline.events import graph
 from pipeline.events.languages import narrowed
-from pipeline.events.manifest import MANIFEST, has_confidences, read_manifest
+from pipeline.events.manifest import MANIFEST, has_confidences, read_manifest, refuse_other_resources
 from pipeline.events.system import System
 from pipeline.families import identity_of
 from pipeline.ontologies import ontology_corpus
@@ -61,10 +61,7 @@ def extract(documents: Stage, folder: Path, threshold: float | None = None) -> S
     """A stored model on a user's documents."""
     manifest = read_manifest(folder)
     system = System.from_json(manifest["system"])
-    if missing := sorted(set(manifest["resources"]) - set(_resources(system, manifest["language"]))):
-        raise FileError(
-            folder, f"was trained with {', '.join(missing)}, and another is in use now. Restore it, or train again."
-        )
+    refuse_other_resources(folder, manifest["resources"], _resources(system, manifest["language"]))
     if threshold is not None and not has_confidences(manifest):
         raise FileError(
             folder,

@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pipeline.runtime.digests import code_of, digest, file_digest, file_digests
+from pipeline.runtime.code import code_of
+from pipeline.runtime.digests import digest, file_digest, file_digests
 from pipeline.runtime.resources import Resource
 
 IN_PROCESS = 0

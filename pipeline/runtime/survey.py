@@ -12,7 +12,8 @@ from pathlib import Path
 
 from evaluation.report import listed
 from pipeline.errors import SluiceError
-from pipeline.runtime.digests import code_of, digest, file_digest
+from pipeline.runtime.code import code_of
+from pipeline.runtime.digests import digest, file_digest
 from pipeline.runtime.files import PARTIAL, remove, write_text
 from pipeline.runtime.records import contents
 from pipeline.runtime.resources import SETTING, Resource

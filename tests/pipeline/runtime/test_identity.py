@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from pipeline.errors import FileError
-from pipeline.runtime import digests
+from pipeline.runtime import code
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Files, Stage
@@ -24,15 +24,15 @@ STAGE = Stage("toy", "first", "toy.main:write", settings={"size": 1})
 @pytest.fixture
 def toy(tmp_path, monkeypatch):
     (tmp_path / "toy").mkdir()
-    for name, code in {"__init__": "", "main": MAIN, "helper": "FACTOR = 2\n", "unused": "FACTOR = 2\n"}.items():
-        (tmp_path / "toy" / f"{name}.py").write_text(code)
+    for name, text in {"__init__": "", "main": MAIN, "helper": "FACTOR = 2\n", "unused": "FACTOR = 2\n"}.items():
+        (tmp_path / "toy" / f"{name}.py").write_text(text)
     monkeypatch.syspath_prepend(tmp_path)
     return tmp_path / "toy"
 
 
 def identity(**changes):
     """The digest as a new process would find it."""
-    for remembered in (digests._location, digests._source_file, digests._read_module):
+    for remembered in (code._location, code._source_file, code._read_module):
         remembered.cache_clear()
     return replace(STAGE, **changes).digest
 
@@ -97,3 +97,14 @@ def test_going_back_to_a_setting_is_a_hit_wherever_the_cache_lies(toy, tmp_path)
     moved = Cache(cache.folder.rename(tmp_path / "moved"), workers=2)
     moved.build_all(replace(STAGE))
     assert moved.record(replace(STAGE)) == first
+
+
+def test_a_damaged_note_of_a_syntax_tree_changes_no_identity(toy, tmp_path, monkeypatch):
+    monkeypatch.setenv("SLUICE_RESOURCES", str(tmp_path / "resources"))
+    before = identity()
+    notes = list(tmp_path.glob("resources/syntax-trees/*"))
+    assert len(notes) == 3
+    for damage in (lambda text: text.replace("helper", "unused"), lambda text: text[:9], lambda text: "7"):
+        for note in notes:
+            note.write_text(damage(note.read_text()))
+        assert identity() == before
