@@ -1,8 +1,11 @@
+import hashlib
 import os
 import re
 import shutil
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -138,3 +141,42 @@ def source_copy(tmp_path):
     for package in ("sluice", "tasks", *PACKAGES):
         shutil.copytree(Path(__file__).parents[1] / package, tmp_path / "copy" / package)
     return tmp_path / "copy"
+
+
+class _Download(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        """Sends the headers, with those that the Hugging Face client needs, and gives the body."""
+        body = self.server.files.get(self.path)
+        self.fault = self.server.faults.get(self.path) if self.command == "GET" else None
+        self.send_response(404 if body is None else 500 if self.fault == "error" else 200)
+        self.send_header("X-Repo-Commit", "0" * 40)
+        if body is None:
+            self.send_header("X-Error-Code", "EntryNotFound")
+        self.send_header("Content-Length", len(body := b"" if body is None or self.fault == "error" else body))
+        self.send_header("ETag", hashlib.sha256(body).hexdigest())
+        self.end_headers()
+        return body
+
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        body = self.do_HEAD()
+        spoiled = {"cut": body[:-9], "stall": body[:-9], "wrong": body[:-9] + bytes(byte ^ 1 for byte in body[-9:])}
+        self.wfile.write(spoiled.get(self.fault, body))
+        if self.fault == "stall":
+            self.server.stalled.set()
+            self.rfile.read()  # until the client leaves
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Serves its `files` on loopback. Each path in its `faults` is "cut", "wrong", an "error" or a "stall"."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Download) as server:
+        server.address, server.stalled = f"http://127.0.0.1:{server.server_port}", threading.Event()
+        server.files, server.faults, server.asked = {}, {}, []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pipeline.encoders.downloads import cause_of, refuse_damaged_files
 from pipeline.errors import SluiceError
 
 ENCODER_ADVICE = "Check its name and the connection, or name a folder with config.json, tokenizer.json and safetensors."
@@ -62,15 +63,20 @@ def _with_decoder(source: Path | str) -> tuple[Any, Any]:
 @contextmanager
 def _loading(what: str, source: Path | str, advice: str) -> Iterator[None]:
     """Any failure within becomes one message that names the model."""
+    from huggingface_hub import logging as hub_logging
     from transformers import logging
 
     logging.set_verbosity_error()  # or it would list every weight that is not used
+    hub_logging.set_verbosity_error()  # and every retry
     logging.disable_progress_bar()
     try:
-        yield
+        try:
+            yield
+        finally:
+            if not Path(source).is_dir():
+                refuse_damaged_files(str(source))
     except Exception as error:  # the hub, safetensors and tokenizers share no class of error
-        cause = str(error).strip().partition("\n")[0].rstrip(". ") or type(error).__name__
-        raise SluiceError(f'The {what} "{source}" could not be loaded: {cause}.\n{advice}') from None
+        raise SluiceError(f'The {what} "{source}" could not be loaded: {cause_of(error)}.\n{advice}') from None
 
 
 def _config_and_tokenizer(source: Path | str) -> tuple[Any, Any]:

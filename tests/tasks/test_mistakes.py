@@ -9,7 +9,6 @@ COMMANDS = {
     "luigi": ["--module", "tasks", "RunTAC2015", "--corpus", "corpus", "--folds", 2, "--workers", 2],
     "sluice": ["train", "corpus", "--model", "model"],
 }
-MAINS = {"luigi": "from luigi.cmdline import luigi_run as main", "sluice": "from sluice.cli import main"}
 FAULTS = {
     "corpus: cannot be read as a folder": shutil.rmtree,
     "corpus: is empty": lambda corpus: [shutil.rmtree(folder) for folder in list(corpus.iterdir())],
@@ -73,16 +72,9 @@ def test_events_in_one_fold_only(run, refusal, write_corpus, tmp_path):
 
 
 @pytest.mark.parametrize("program", COMMANDS)
-def test_a_resource_that_cannot_be_fetched(run, refusal, corpus, tmp_path, program):
-    script = f"""
-from pipeline.runtime.resources import Resource
-async def download(self, folder):
-    raise ConnectionError("no route")
-Resource._download = download
-{MAINS[program]}
-main()
-"""
-    result = run("python", "-c", script, *COMMANDS[program], cwd=tmp_path, SLUICE_RESOURCES=str(tmp_path / "none"))
+def test_a_resource_that_cannot_be_fetched(run, refusal, corpus, tmp_path, program, server):
+    settings = {"SLUICE_RESOURCES": str(tmp_path / "none"), "SLUICE_CHANNEL": server.address}
+    result = run(program, *COMMANDS[program], cwd=tmp_path, **settings)
     assert is_one_message(refusal(result), "could not be fetched"), result.stderr
     assert "SLUICE_RESOURCES" in result.stderr
 

@@ -1,7 +1,6 @@
 import pytest
 
 from pipeline.runtime.files import atomic, write_text
-from pipeline.runtime.resources import SETTING, Resource
 from pipeline.runtime.workspace import workspace
 
 
@@ -29,21 +28,3 @@ def test_a_workspace_is_private_and_outlasts_only_an_interruption(tmp_path):
     with workspace(tmp_path / "out", None, workers=1, progress=False) as cache:
         assert (cache.folder / "work").exists()
     assert not list(tmp_path.iterdir())
-
-
-def test_a_fetch_happens_once_keeps_what_is_used_and_clears_a_killed_one(tmp_path, monkeypatch):
-    downloads = []
-
-    async def download(self, folder):
-        downloads.append(self)
-        for name in ("used", "unused"):
-            write_text(folder / "lib" / name, "")
-
-    monkeypatch.setenv(SETTING, str(tmp_path))
-    monkeypatch.setattr(Resource, "_download", download)
-    resource = Resource("words", "1", "ab", 1, keep=("lib/used",))
-    write_text(resource.path / ".killed.partial" / "half", "")
-    resource.fetch()
-    resource.fetch()
-    assert downloads == [resource]
-    assert {path.name for path in resource.path.iterdir()} - {".lock"} == {"used"}

@@ -57,7 +57,7 @@ def test_an_edit(toy, module, old, new, alters):
 
 
 def test_settings_inputs_and_resources_count_but_labels_and_parallelism_do_not(toy):
-    resource = Resource("words", "1", "ab", 1, ())
+    resource = Resource("words", "1", "words.conda", "ab", 1, ())
     inputs = [STAGE, replace(STAGE, settings={"size": 2}), resource, replace(resource, version="2")]
     assert len({identity(), identity(settings={"size": 2}), *(identity(inputs={"x": x}) for x in inputs)}) == 6
     assert identity(label="second", parallel_from=2) == identity()
