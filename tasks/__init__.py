@@ -17,6 +17,7 @@ from tasks.roles import TrainRoles
 from tasks.runs import RunTAC2015, RunTAC2016
 from tasks.slots import RunSFV
 from tasks.spanish import TrainSpanish
+from tasks.spawning import hand_over_the_command_line
 from tasks.stages import Annotate, Decode, ExtractFeatures, Ingest, Score, Train
 
 __all__ = [
@@ -45,3 +46,4 @@ __all__ = [
 ]
 
 set_defaults()
+hand_over_the_command_line()

@@ -59,6 +59,10 @@ class Cache:
             return self.path(node.stage) / node.table
         return (resource_folder() if node.derived_resource else self.folder) / node.kind / node.digest
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The leases stay with the process that took them."""
+        return vars(self) | {"_leases": []}
+
     def has(self, node: Stage | Resource) -> bool:
         return node.exists() if isinstance(node, Resource) else (self.path(node) / RECORD).exists()
 

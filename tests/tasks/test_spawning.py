@@ -1,0 +1,43 @@
+"""Luigi's tasks where it spawns their processes, as on macOS and Windows."""
+
+import re
+import shutil
+
+import pytest
+
+SPAWN = "import multiprocessing; multiprocessing.set_start_method('spawn')"
+PICKLE_ALL = """
+import pickle, tasks
+commands = [kind() for kind in (tasks.RunTAC2016, tasks.RunEDL, tasks.RunSFV, tasks.Ablate, tasks.FetchResources)]
+for command in (*commands, *(tasks.NightlyRegression(job=job) for job in ("entities", "slots"))):
+    steps = command.requires()
+    assert pickle.loads(pickle.dumps(command)).requires() == steps
+    assert steps or command.planned["sample"].stages
+"""
+
+
+@pytest.fixture
+def luigi(run, tmp_path):
+    script = f"{SPAWN}; from luigi.cmdline import luigi_run; luigi_run()"
+    return lambda *task: run("python", "-c", script, "--module", "tasks", *task, "--workers", 2, cwd=tmp_path)
+
+
+def test_the_nightly_builds_a_stage_with_the_same_bytes_and_the_typed_options(luigi, trained, contents, tmp_path):
+    shutil.copytree(trained.output / "cache", cache := tmp_path / "output" / "cache")
+    shutil.rmtree(cache / "score")
+    result = luigi("NightlyRegression", "--accept", *trained.options, "--systems", "linear", "--log-level", "INFO")
+    assert result.returncode == 0, result.stderr
+    assert re.findall(r"(?m)^ *\d+\.\d s  (.*)$", result.stderr) == ["score linear folds"]
+    assert len(set(re.findall(r"INFO: \[pid (\d+)\] .* running ", result.stderr))) == 2  # the night and its step
+    assert contents(cache / "score") == contents(trained.output / "cache" / "score")
+
+
+def test_a_mistake_in_a_stage_gets_one_message(luigi, refusal, write_corpus, tmp_path):
+    write_corpus(tmp_path / "corpus", {"a": "Rebels {attacked|attack} the port."})
+    (tmp_path / "corpus/source/a.txt").write_text("Rebels left the port alone.")
+    assert re.fullmatch(r"ERROR: .*is not at offset.*\n?.*", refusal(luigi("Ingest", "--corpus", "corpus")))
+
+
+def test_the_other_commands_and_their_plans_can_be_handed_over(run, tmp_path):
+    result = run("python", "-c", PICKLE_ALL, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
