@@ -10,6 +10,8 @@ from pipeline.errors import SluiceError
 from sluice.locations import Location
 
 if TYPE_CHECKING:
+    from pipeline.runtime.resources import Resource
+    from pipeline.runtime.stage import Stage
     from pipeline.runtime.storage import Pruned, Usage
 
 KEPT_COMMANDS = 20
@@ -30,20 +32,27 @@ def prune_cache(folder: Location = "output", *, max_size: int | str = 0, keep: i
     return prune(find_cache(Path(folder)), _checked(keep), parse_size(str(max_size)))
 
 
-def resources(*, progress: bool = False) -> dict[str, Path]:
-    """Fetch the language resources that are missing, and give the folder of each."""
-    from pipeline.annotation.defaults import DEFAULT_RESOURCES
+def resources(*, language: str = "en", neural: bool = False, progress: bool = False) -> dict[str, Path]:
+    """Fetch what is missing for working offline in this language, and give the folder of each resource."""
+    from pipeline.offline import needed_offline
     from pipeline.runtime.workspace import workspace
 
+    needed = needed_offline(language, neural=neural)
     with workspace(None, None, workers=1, progress=progress) as work:
-        work.build_all(*DEFAULT_RESOURCES)
-        return {str(node): work.path(node) for node in DEFAULT_RESOURCES}
+        work.build_all(*needed)
+        return {_name(node): work.path(node) for node in needed}
 
 
 def parse_size(text: str) -> int:
     if not (match := re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?([kmgt]?)b?", text.strip().lower())):
         raise SluiceError(f'--max-size is "{text}". Give a size such as 500MB or 2GB.')
     return round(float(match[1]) * UNITS[match[2]])
+
+
+def _name(node: Stage | Resource) -> str:
+    """An encoder is kept once for each depth at which it is used."""
+    depth = getattr(node, "settings", {}).get("depth")
+    return f"{node}, {depth} layers" if depth else str(node)
 
 
 def _checked(keep: int) -> int:

@@ -4,22 +4,18 @@ from typing import Any
 
 import luigi
 
-from pipeline.annotation.defaults import DEFAULT_RESOURCES
-from pipeline.annotation.resources import SPACY_CHINESE
-from pipeline.events.jobs import dataless_variant
-from pipeline.events.model_graph import fitted
-from pipeline.languages import language_code
+from pipeline.offline import needed_offline
 from pipeline.runtime.resources import Resource, resource_folder
 from pipeline.runtime.stage import Stage
 from tasks.command import Command
 
 
 class FetchResources(Command):
-    language: Any = luigi.Parameter(default="en", description="With zh, the Chinese pipeline too")
+    language: Any = luigi.Parameter(default="en", description="With es or zh, what that language needs too")
+    neural: Any = luigi.BoolParameter(description="The encoders and translator of the neural systems too")
 
     def targets(self) -> list[Stage | Resource]:
-        chinese = [SPACY_CHINESE] if language_code(self.language) == "zh" else []
-        return [*DEFAULT_RESOURCES, *chinese, fitted(dataless_variant(None, None))]
+        return needed_offline(self.language, neural=self.neural)
 
     def report(self) -> None:
         print(resource_folder())

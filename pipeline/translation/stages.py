@@ -16,6 +16,10 @@ ALIGNER = ENCODING | {"encoder": MULTILINGUAL}
 _PROJECTION = "pipeline.translation.projection"
 
 
+def translator(language: str, name: str | None = None) -> Stage:
+    return encoders.pretrained("translator", name or TRANSLATORS[language], "fetch_translator")
+
+
 @dataclass(frozen=True, eq=False)
 class Translated:
     """Spanish or Chinese documents in English. Whatever runs on them shares the translation and its word links."""
@@ -82,7 +86,7 @@ class Translated:
     def _translator(self) -> Stage:
         language = language_of(self.source)
         require_extra(f"Without --translations, translating {LANGUAGES[language]} for an English system")
-        return encoders.pretrained("translator", self.options.translator or TRANSLATORS[language], "fetch_translator")
+        return translator(language, self.options.translator)
 
     @property
     def _aligns(self) -> bool:

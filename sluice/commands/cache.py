@@ -27,9 +27,12 @@ def cache(
         print(_usage(folder, keep), *_forecasts(folder, last), sep="\n\n")
 
 
-def resources() -> None:
-    """Fetch the language resources that are missing, and list them all."""
-    for name, folder in verbs.resources(progress=True).items():
+def resources(
+    language: Annotated[str, Option(help="With es or zh, what that language needs too.")] = "en",
+    neural: Annotated[bool, Option("--neural", help="The encoders and translator of the neural systems too.")] = False,
+) -> None:
+    """Fetch what is missing for working offline, and list it all."""
+    for name, folder in verbs.resources(language=language, neural=neural, progress=True).items():
         print(f"{name}\t{folder}")
 
 

@@ -3,7 +3,11 @@ from huggingface_hub import constants
 
 from pipeline.encoders import stages
 from pipeline.encoders.fetching import fetch_encoder
+from pipeline.entities.systems import entity_system
 from pipeline.errors import SluiceError
+from pipeline.events.graph import encoders_of
+from pipeline.events.variants import resolve_system
+from pipeline.offline import needed_offline
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.resources import SETTING
 
@@ -50,3 +54,11 @@ def test_a_broken_download_is_not_trusted(hub, encoder, tmp_path, monkeypatch, c
     cache.build(stage)
     fetch_encoder(tmp_path / "clean", source=encoder, depth=1)
     assert (cache.path(stage) / "model.safetensors").read_bytes() == (tmp_path / "clean/model.safetensors").read_bytes()
+
+
+@pytest.mark.parametrize("language", ["en", "es", "zh"])
+def test_the_resources_for_working_offline_hold_each_systems_encoder(language):
+    events = encoders_of(resolve_system(name, {}, language) for name in ("neural", "neural-large"))
+    entities = stages.encoder(entity_system("neural", language, has_kb=False).network)
+    with_them, without = ({node.digest for node in needed_offline(language, neural=each)} for each in (True, False))
+    assert {stage.digest for stage in (*events, entities)} <= with_them - without

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 import sluice
+from pipeline.annotation.resources import SPACY_CHINESE
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.files import write_text
 from pipeline.runtime.records import RECORD
@@ -105,6 +106,7 @@ def test_it_says_why_stages_will_run_again_and_runs_none(trained, run, source_co
 
 
 def test_resources_are_listed_with_their_folders(run, tmp_path):
-    folders = [line.split("\t")[1] for line in run("sluice", "resources", cwd=tmp_path).stdout.splitlines()]
-    assert folders
-    assert all(map(os.path.isdir, folders))
+    listed = run("sluice", "resources", "--language", "zh", cwd=tmp_path).stdout
+    folders = dict(line.split("\t") for line in listed.splitlines())
+    assert {str(SPACY_CHINESE), "model default"} <= folders.keys()
+    assert all(map(os.path.isdir, folders.values()))
