@@ -28,8 +28,11 @@ def is_one_message(said, expected):
     return said.count(expected) == 1 and said.count("ERROR") <= 1 and len(said.splitlines()) <= 2
 
 
-@pytest.mark.parametrize("program", COMMANDS)
-@pytest.mark.parametrize("expected", FAULTS)
+# Luigi meets a fault either as it plans or in a stage, and one of each shows how it reports them.
+@pytest.mark.parametrize(
+    ("program", "expected"),
+    [*(("sluice", fault) for fault in FAULTS), ("luigi", "corpus: is empty"), ("luigi", "is not at offset")],
+)
 def test_a_faulty_corpus(run, refusal, corpus, tmp_path, program, expected):
     FAULTS[expected](corpus)
     said = refusal(run(program, *COMMANDS[program], cwd=tmp_path))

@@ -94,10 +94,10 @@ def test_changed_labels_point_at_ingest(checkout, nightly):
     assert re.search(rf'\+ {file.name.partition(".")[0]} \d+-\d+ \S+ Generic.* "\w', result.stdout)
 
 
-def test_the_workflow_passes_on_one_fresh_checkout_and_names_the_decoder_on_the_next(checkout):
-    def workflow(name):
+def test_the_workflow_passes_on_one_checkout_and_names_the_decoder_on_a_fresh_one(checkout):
+    def workflow(name, *left_out):
         clone = checkout.with_name(name)
-        shutil.copytree(checkout, clone, ignore=shutil.ignore_patterns("output"))
+        shutil.copytree(checkout, clone, ignore=shutil.ignore_patterns(*left_out))
         install(clone)
         script = " && ".join(re.findall(r"- run: (.*)", DOCS))
         result = subprocess.run(script, shell=True, cwd=clone, capture_output=True, text=True)
@@ -107,7 +107,7 @@ def test_the_workflow_passes_on_one_fresh_checkout_and_names_the_decoder_on_the_
     assert (result.returncode, junit.get("failures")) == (0, "0"), result.stdout + result.stderr
     assert "changed" not in result.stdout.lower()
     plant(checkout, *OFF_BY_ONE)
-    result, junit = workflow("second")
+    result, junit = workflow("second", "output")
     assert suspect(result) == "decode linear fold 1 (code: pipeline.events.nuggets.labels)"
     assert "mentions gone (-)" in junit.find(".//testcase[@name='linear folds span']/failure").text
 

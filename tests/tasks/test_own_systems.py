@@ -16,7 +16,7 @@ TUTORIAL = (Path(__file__).parents[2] / "docs" / "features.md").read_text()
 def luigi(run, trained, tmp_path):
     """Runs a task in a folder of the user's own, whose cache has a run of `linear` in it."""
     shutil.copytree(trained.output / "cache", tmp_path / "output" / "cache")
-    return lambda *task: run("luigi", "--module", "tasks", *task, *trained.options, cwd=tmp_path)
+    return lambda *task: run("luigi", "--module", "tasks", *task, *trained.options, "--workers", 1, cwd=tmp_path)
 
 
 def stages(result, kind):

@@ -18,7 +18,7 @@ def luigi(run, trained, tmp_path_factory):
     shutil.copytree(trained.output / "cache", folder / "output" / "cache")
 
     def luigi(*task):
-        result = run("luigi", "--module", "tasks", *task, *trained.options, cwd=folder)
+        result = run("luigi", "--module", "tasks", *task, *trained.options, "--workers", 1, cwd=folder)
         assert result.returncode == 0, result.stderr
         return result.stdout, Path(result.stdout.splitlines()[-1])
 

@@ -8,8 +8,6 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-from pipeline.runtime.executor import cores
-
 
 def task(trained, *options):
     return ["--module", "tasks", "RunTAC2015", *trained.options, "--systems", "linear", *options]
@@ -30,14 +28,8 @@ def test_the_same_command_from_another_folder_builds_nothing(trained, run, tmp_p
     assert not list(tmp_path.iterdir())
 
 
-def test_two_workers_write_the_same_bytes_as_one(trained, run, contents, tmp_path):
-    result = run("luigi", *task(trained, "--workers", 2), cwd=tmp_path)
-    assert result.returncode == 0, result.stderr
-    assert contents(tmp_path / "output") == contents(trained.output)
-
-
-def test_a_killed_run_finishes_with_the_same_bytes(trained, run, contents, tmp_path):
-    arguments = task(trained, "--workers", str(min(2, cores())))
+def test_two_workers_that_are_killed_finish_with_the_same_bytes_as_one(trained, run, contents, tmp_path):
+    arguments = task(trained, "--workers", "2")
     command = [Path(sys.executable).with_name("luigi"), *arguments]
     for stages in random.Random(0).sample(range(2, 18), 3):
         with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True) as process:
@@ -53,7 +45,7 @@ def test_a_corpus_without_realis_is_scored_on_a_test_corpus(run, write_corpus, t
     write_corpus(tmp_path / "test", {"a": "Pirates {attacked|attack} a ship.", "empty": ""})
     for path in tmp_path.glob("*/ere/*"):
         path.write_text(re.sub(r' realis="\w+"', "", path.read_text()))
-    options = ["--corpus", "train", "--test-corpus", "test", "--folds", 0, "--systems", "lti1"]
+    options = ["--corpus", "train", "--test-corpus", "test", "--folds", 0, "--systems", "lti1", "--workers", 1]
     result = run("luigi", "--module", "tasks", "RunTAC2015", *options, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     mean = json.loads(Path(result.stdout.splitlines()[-1], "scores.json").read_text())["lti1"]["test"]["mean"]

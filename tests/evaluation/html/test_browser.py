@@ -160,8 +160,8 @@ def test_every_tab_of_a_real_report_fits_the_screen(visit, trained, width):
 
 
 def test_extract_writes_the_same_view_without_gold(visit, trained, run, tmp_path):
-    source = trained.corpus / "source"
-    result = run("sluice", "extract", source, "--model", trained.model, "--out", "events.html", cwd=tmp_path)
+    options = ["--model", trained.model, "--out", "events.html", "--workers", 1]
+    result = run("sluice", "extract", trained.corpus / "source", *options, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     page = visit((tmp_path / "events.html").read_text("utf-8"), tab="")
     press(page, "1", "j")
