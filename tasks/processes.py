@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from multiprocessing import parent_process
+from multiprocessing import get_start_method, parent_process
 from types import TracebackType
 
 from pipeline.runtime.executor import end_with_parent
@@ -16,7 +16,7 @@ INTERRUPTED = 130  # the exit status after Ctrl-C
 def tied_to_the_run() -> Iterator[None]:
     """A task's own process ends with its parent, and on Ctrl-C leaves the message to that."""
     if (parent := parent_process()) and parent.pid:
-        end_with_parent(parent.pid)
+        end_with_parent(os.getppid() if get_start_method() == "forkserver" else parent.pid)
     try:
         yield
     except KeyboardInterrupt:

@@ -17,7 +17,7 @@ def _pickled(process: ContextManagedTaskProcess) -> tuple[Any, ...]:
     return _in_the_child, (CmdlineParser.get_instance(),), vars(process)
 
 
-def _in_the_child(command_line: CmdlineParser | None) -> ContextManagedTaskProcess:
+def _in_the_child(command_line: Any) -> ContextManagedTaskProcess:
     """Restores options such as --workers and --log-level, and gives the object that takes the parent's state."""
     CmdlineParser._instance = command_line
     InterfaceLogging.setup(luigi.interface.core())

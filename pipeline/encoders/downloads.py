@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from functools import partial
 from pathlib import Path
 
 CHECKSUM = "[0-9a-f]{40}|[0-9a-f]{64}"
@@ -34,9 +33,9 @@ def refuse_damaged_files(name: str) -> None:
 
 def _is_intact(blob: Path) -> bool:
     """The checksum is of the content alone, or with git's header before it."""
-    algorithm = "sha256" if len(blob.name) == 64 else "sha1"
+    algorithm = hashlib.sha256 if len(blob.name) == 64 else hashlib.sha1
     for header in (b"", b"blob %d\0" % blob.stat().st_size):
         with blob.open("rb") as file:
-            if hashlib.file_digest(file, partial(hashlib.new, algorithm, header)).hexdigest() == blob.name:
+            if hashlib.file_digest(file, algorithm(header).copy).hexdigest() == blob.name:
                 return True
     return False

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-SPAWN = "import multiprocessing; multiprocessing.set_start_method('spawn')"
+MAIN = "from luigi.cmdline import luigi_run; luigi_run()"
 PICKLE_ALL = """
 import pickle, tasks
 commands = [kind() for kind in (tasks.RunTAC2016, tasks.RunEDL, tasks.RunSFV, tasks.Ablate, tasks.FetchResources)]
@@ -18,8 +18,11 @@ for command in (*commands, *(tasks.NightlyRegression(job=job) for job in ("entit
 
 @pytest.fixture
 def luigi(run, tmp_path):
-    script = f"{SPAWN}; from luigi.cmdline import luigi_run; luigi_run()"
-    return lambda *task: run("python", "-c", script, "--module", "tasks", *task, "--workers", 2, cwd=tmp_path)
+    def luigi(*task, method="spawn"):
+        script = f"from multiprocessing import set_start_method; set_start_method({method!r}); {MAIN}"
+        return run("python", "-c", script, "--module", "tasks", *task, "--workers", 2, cwd=tmp_path)
+
+    return luigi
 
 
 def test_the_nightly_builds_a_stage_with_the_same_bytes_and_the_typed_options(luigi, trained, contents, tmp_path):
@@ -32,10 +35,12 @@ def test_the_nightly_builds_a_stage_with_the_same_bytes_and_the_typed_options(lu
     assert contents(cache / "score") == contents(trained.output / "cache" / "score")
 
 
-def test_a_mistake_in_a_stage_gets_one_message(luigi, refusal, write_corpus, tmp_path):
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])  # the latter is Linux's from Python 3.14
+def test_a_mistake_in_a_stage_gets_one_message(luigi, refusal, write_corpus, tmp_path, method):
     write_corpus(tmp_path / "corpus", {"a": "Rebels {attacked|attack} the port."})
     (tmp_path / "corpus/source/a.txt").write_text("Rebels left the port alone.")
-    assert re.fullmatch(r"ERROR: .*is not at offset.*\n?.*", refusal(luigi("Ingest", "--corpus", "corpus")))
+    said = refusal(luigi("Ingest", "--corpus", "corpus", method=method))
+    assert re.fullmatch(r"ERROR: .*is not at offset.*\n?.*", said)
 
 
 def test_the_other_commands_and_their_plans_can_be_handed_over(run, tmp_path):
