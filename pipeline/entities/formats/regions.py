@@ -21,7 +21,8 @@ def read_regions(path: Path, *, encoding: str = "utf-8") -> dict[str, list[Span]
     regions: dict[str, list[Span]] = {}
     for number, line in rows_of(path, encoding, _ROW):
         if not (row := _ROW.match(line)) or int(row[2]) > int(row[3]):
-            raise FileError(path, "is no region. Write DOCID, START and END, in order and separated by tabs.", number)
+            advice = "Write DOCID, START and END, in order and separated by tabs, with plain digits and no quotes."
+            raise FileError(path, f"is no region. {advice}", number)
         for name in {row[1].strip(), document_id(Path(row[1].strip()))}:
             regions.setdefault(name, []).append((int(row[2]), int(row[3]) + 1))
     return regions

@@ -19,6 +19,9 @@ from pipeline.lexicons.streams import numbered_lines
 LINES_ABOVE_HEADER = 10
 Cells = dict[str, str]
 
+# A spreadsheet quotes a cell for a comma or a quotation mark in it, even between tabs. `"Heroes"` is a title.
+_QUOTED_BY_SPREADSHEET = re.compile(r'"((?=[^,"]*+(?:,|""))(?:[^"]|"")*+)"')
+
 
 class Form(NamedTuple):
     name: str
@@ -106,7 +109,8 @@ def _split(
 ) -> Iterator[tuple[int, list[str]]]:
     for number, line in lines:
         if not is_quoted:
-            yield number, line.split(separator)
+            cells = line.split(separator)
+            yield number, list(map(_unquoted, cells)) if '"' in line else cells
             continue
         try:  # a quoted cell may run on over the next lines
             yield (
@@ -115,6 +119,10 @@ def _split(
             )
         except csv.Error as error:
             raise FileError(path, f"has a cell that cannot be read: {error}. Check its quotes.", number) from None
+
+
+def _unquoted(cell: str) -> str:
+    return quoted[1].replace('""', '"') if (quoted := _QUOTED_BY_SPREADSHEET.fullmatch(cell)) else cell
 
 
 def _grouped(records: Iterator[tuple[int, list[str]]]) -> Iterator[list[tuple[int, list[str]]]]:
@@ -137,6 +145,8 @@ def _read(path: Path, form: Form, header: list[str], records: list[tuple[int, li
         try:
             if any(values[len(header) :]):
                 raise SluiceError(f"this row has {len(values)} cells, but the header has {len(header)}.")
+            if len(values) < len(header) and values[-1].startswith('"') and values[-1].count('"') == 1:
+                raise SluiceError("this row ends inside a quoted cell. Take the line break out of that cell.")
             if form is not TITLES and (empty := [column for column in form.required if not cells.get(column)]):
                 raise SluiceError(f'this row has nothing in the column "{empty[0]}". Fill it, or remove the row.')
             form.read(rows, cells, texts)

@@ -226,3 +226,11 @@ def test_the_command(run, tmp_path):
     result = run("sluice", "entities", "kb", "titles.tsv", "--out", "kb", cwd=tmp_path)
     assert result.stdout.split()[:2] == ["3", "entries"], result.stderr
     assert KnowledgeBase.open(tmp_path / "kb").find("Germany").titles["es"] == "Alemania"
+
+
+def test_cells_that_a_spreadsheet_quoted_between_tabs(build):
+    kb = build({"t.tsv": 'en\tes\n"Paris, Texas"\t\n"The ""Best"" Show"\t\n"Heroes"\t\n"A" Is for Alibi\n'})
+    for title in ("Paris, Texas", 'The "Best" Show', '"Heroes"', '"A" Is for Alibi'):
+        assert kb.find(title).titles["en"] == title
+    with pytest.raises(SluiceError, match="line 2: this row ends inside a quoted cell"):
+        build({"t.tsv": 'en\tes\n"New\nYork"\tNueva York\n'})
