@@ -1,8 +1,6 @@
 """PropBank's bracketed columns, as running text with propositions at character offsets."""
 
-import gzip
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from io import StringIO
@@ -12,7 +10,7 @@ from typing import NamedTuple
 
 from pipeline.corpus.document import Document, Span
 from pipeline.errors import FileError
-from pipeline.runtime.files import MAX_FILE_BYTES
+from pipeline.runtime.files import read_text
 
 WORD, TAG, ROLESET, FIRST_PREDICATE = 3, 4, 7, 8
 VERB_PARTS = ("V", "C-V")
@@ -50,13 +48,7 @@ def read_propbank(path: Path) -> tuple[list[Document], list[Proposition]]:
 
 
 def _sentences(path: Path) -> Iterator[Rows]:
-    try:
-        with gzip.open(path) as file:
-            if len(content := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
-                raise FileError(path, f"unpacks to over {MAX_FILE_BYTES >> 20} MiB. Split it.")
-        lines = content.decode().split("\n")
-    except (gzip.BadGzipFile, zlib.error, EOFError, UnicodeDecodeError):
-        raise FileError(path, "is not gzipped UTF-8 text. Copy it again if it was cut short.") from None
+    lines = read_text(path).split("\n")
     for is_sentence, group in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
         if is_sentence:
             rows = [(number, line.split()) for number, line in group]

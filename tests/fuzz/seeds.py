@@ -95,6 +95,7 @@ WRAPPED = (
     "A title\n\nThe rebels, who had raided the town on Monday,\nleft it again before the army came to the\nRiver.\n"
 )
 ARTICLES = in_csv(["id", "Text", "date"], ["1", 'They "left",\nat 9.', "2015"], ["2", "It ended.", ""])
+PACKED_INPUT = {"a.csv.gz": ARTICLES, "b.jsonl.gz": '{"id": "b", "text": "It ended."}', "c.xml.gz": FORUM}
 SHEET = in_csv(
     ["mark", "trigger", "type", "realis", "sentence", "file", "document", "hopper", "id", "begin", "end"],
     ["right", "two", "Life_Die", "Actual", "", "d.txt", "d", "hop-1", event_id("d", (62, 65), "Life_Die"), 62, 65],

@@ -9,10 +9,11 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 import sluice
+from pipeline.corpus.findings import refuse
 from pipeline.corpus.markup import passages, quotes
 from pipeline.corpus.notation import read_notation
 from pipeline.corpus.records import as_record
-from pipeline.corpus.sources import read_input, read_source
+from pipeline.corpus.sources import read_source, scan_articles
 from pipeline.corpus.tables import document_table, mention_table
 from pipeline.entities.formats import notation as entity_notation
 from pipeline.entities.formats.reading import read_entities
@@ -21,6 +22,7 @@ from pipeline.entities.kb.building import build_kb
 from pipeline.entities.kb.rows import Rows
 from pipeline.entities.kb.wikitext import read_article
 from pipeline.entities.tables import named_table
+from pipeline.errors import FileError
 from pipeline.events.manifest import holds_only_a_model, read_manifest
 from pipeline.lexicons import paths, texts, word_vectors
 from pipeline.ontologies.reading import read_types
@@ -56,12 +58,16 @@ class Target(NamedTuple):
             for name, content in (self.beside | self.files | changed).items():
                 (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
                 is_plain = name.endswith(".gz") and isinstance(self.files[name], str)
-                path.write_bytes(gzip.compress(as_bytes(content)) if is_plain else as_bytes(content))
+                path.write_bytes(packed(content) if is_plain else as_bytes(content))
             return self.read(Path(folder))
 
 
 def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
+
+
+def packed(content):
+    return gzip.compress(as_bytes(content), mtime=0)
 
 
 def usable(documents):
@@ -102,7 +108,9 @@ def prose(folder):
 
 
 def articles(folder):
-    return usable(list(read_input(next(folder.iterdir()))))
+    found = list(scan_articles(folder, encoding="utf-8", language="en"))
+    refuse([each for each in found if isinstance(each, FileError) and str(each).encode()])
+    return usable([article.document for article in found])
 
 
 def sheet(folder):
@@ -219,6 +227,7 @@ TARGETS = {
     ),
     "json lines input": Target(articles, {"a.jsonl": '{"id": 1, "text": "A.", "tags": [2]}\n{"id": "b", "text": ""}'}),
     "csv input": Target(articles, {"a.csv": seeds.ARTICLES}),
+    "compressed input": Target(articles, {name: packed(text) for name, text in seeds.PACKED_INPUT.items()}),
     "corrected sheet": Target(sheet, {"sheet.csv": seeds.SHEET}, seeds.SOURCE),
     "ontology": Target(lambda folder: read_types(folder / "o.toml"), {"o.toml": seeds.ONTOLOGY}),
     "translation": Target(translation, {"d.txt": seeds.FORUM, "english.txt": "\nWe left. Who fled?\n<b>2</b>"}),
@@ -237,7 +246,7 @@ TARGETS = {
     "wikidata": Target(knowledge_base, {"dump.json.gz": seeds.WIKIDATA}),
     "wikitext": Target(wikitext, {"page": seeds.WIKITEXT}),
     "brown paths": Target(lexicon(paths.convert), {"paths": seeds.tabbed("010|raid|7", "1|siege")}),
-    "compressed lines": Target(lexicon(paths.convert), {"paths.gz": gzip.compress(b"010\traid\t7\n", mtime=0)}),
+    "compressed lines": Target(lexicon(paths.convert), {"paths.gz": packed("010\traid\t7\n")}),
     "word2vec": Target(lexicon(word_vectors.convert), {"v.txt": "2 2\nraid 0.5 -1e-2\nsiege 1 2\n"}),
     "binary word2vec": Target(lexicon(word_vectors.convert), {"v.bin": BINARY_VECTORS}),
     "glove": Target(lexicon(word_vectors.convert), {"v.txt": "raid 0.5 -1e-2\nsiege 1 2\n"}),

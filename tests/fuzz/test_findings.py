@@ -6,7 +6,7 @@ from pipeline.entities.kb import wikidata
 from pipeline.entities.kb.spelling import split_title
 from pipeline.errors import FileError
 from pipeline.lexicons import streams
-from pipeline.roles import propbank
+from pipeline.runtime import files
 
 from . import seeds
 from .targets import TARGETS, as_bytes
@@ -17,12 +17,11 @@ TOO_LONG = "is far too long"
 
 def edited(target, *edits):
     """Read a target's files, with each old text replaced by the new one that follows it."""
-    files = TARGETS[target].contents
-    files |= {name: as_bytes(content) for name, content in TARGETS[target].beside.items()}
+    texts = {name: as_bytes(content) for name, content in (TARGETS[target].files | TARGETS[target].beside).items()}
     for old, new in zip(edits[::2], edits[1::2], strict=True):
-        name = next(name for name, content in files.items() if old.encode() in content)
-        files[name] = files[name].replace(old.encode(), new.encode(), 1)
-    return TARGETS[target].run(files)
+        name = next(name for name, content in texts.items() if old.encode() in content)
+        texts[name] = texts[name].replace(old.encode(), new.encode(), 1)
+    return TARGETS[target].run(texts)
 
 
 def long_source(*edits):
@@ -118,13 +117,13 @@ def test_long_inputs_are_read():
     [
         ("brown paths", streams, "MAX_LINE_BYTES"),
         ("wikidata", streams, "MAX_LINE_BYTES"),
-        ("propbank", propbank, "MAX_FILE_BYTES"),
+        ("propbank", files, "MAX_FILE_BYTES"),
     ],
 )
 def test_a_compressed_file_is_unpacked_within_a_limit(monkeypatch, target, module, limit):
     monkeypatch.setattr(module, limit, 5)
     monkeypatch.setattr(wikidata, "BATCH_BYTES", 5)
-    with pytest.raises(FileError, match="over 0 MiB"):
+    with pytest.raises(FileError, match=r"over.* 0 MiB"):
         edited(target)
 
 

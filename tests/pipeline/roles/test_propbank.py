@@ -58,9 +58,9 @@ def test_other_columns_are_refused(tmp_path, text, message):
 
 @pytest.mark.parametrize("read", [read_propbank, read_frame_files])
 def test_a_file_of_another_kind_is_refused_by_name(tmp_path, read):
-    (tmp_path / "notes").write_text("Some notes.")
-    with pytest.raises(FileError, match="notes: is not"):
-        read(tmp_path / "notes")
+    (tmp_path / "notes.gz").write_text("Some notes.")
+    with pytest.raises(FileError, match=r"notes\.gz: is not"):
+        read(tmp_path / "notes.gz")
 
 
 def test_frame_files(frames):
