@@ -33,12 +33,13 @@ class Maxout:
     """Each output is the greatest of three linear pieces, and each row is then normalised."""
 
     def __init__(self, maxout: Model, norm: Model) -> None:
-        weights = maxout.get_param("W")
+        weights = np.asarray(maxout.get_param("W"))
         self.weights = np.ascontiguousarray(weights.T).reshape(weights.shape[2], -1)
-        self.rest = np.ascontiguousarray(maxout.get_param("b").T), norm.get_param("G"), norm.get_param("b")
+        self.bias = np.ascontiguousarray(maxout.get_param("b").T)
+        self.gain, self.shift = (np.asarray(norm.get_param(name)) for name in "Gb")
 
     def add(self, inputs: np.ndarray, sums: np.ndarray) -> None:
-        _add_maxout(np.ascontiguousarray(inputs) @ self.weights, *self.rest, sums)
+        _add_maxout(np.ascontiguousarray(inputs) @ self.weights, self.bias, self.gain, self.shift, sums)
 
 
 class Encoder:

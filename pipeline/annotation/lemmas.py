@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from pipeline.annotation.spacy_models import assign
+
 if TYPE_CHECKING:
     from spacy.language import Language
 
@@ -18,8 +20,8 @@ ANY_WORD = "\ufffd"  # stands for all the words that no rule names
 class Lemmatizer:
     def __init__(self, nlp: Language) -> None:
         self.vocab = nlp.vocab
-        self.ruler: Any = nlp.get_pipe("attribute_ruler")
-        self.lemmatizer: Any = nlp.get_pipe("lemmatizer")
+        components: dict[str, Any] = dict(nlp.pipeline)
+        self.ruler, self.lemmatizer = components["attribute_ruler"], components["lemmatizer"]
         self.named = set(_strings_in([rule["patterns"] for rule in self.ruler.patterns]))
         self.ruled: dict[tuple[str, str], np.ndarray] = {}
         self.known: dict[tuple[str, str], str] = {}
@@ -40,7 +42,7 @@ class Lemmatizer:
         from spacy.tokens import Doc
 
         doc = Doc(self.vocab, [word for word, _ in pairs])
-        doc.from_array(RULED, np.array([self._ruled(*pair) for pair in pairs]))
+        assign(doc, np.array([self._ruled(*pair) for pair in pairs]), *RULED)
         return [token.lemma_.lower() for token in self.lemmatizer(doc)]
 
     def _ruled(self, word: str, tag: str) -> np.ndarray:

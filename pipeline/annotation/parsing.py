@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pipeline.annotation.encoding import Encoder, parts
-from pipeline.annotation.spacy_models import attributes
+from pipeline.annotation.spacy_models import assign, attributes
 from pipeline.annotation.transitions import PARSING, Mover
 
 if TYPE_CHECKING:
@@ -36,6 +36,6 @@ class Parser:
             heads, labels = self.mover.parse(batch)
             found[batch.rows] = np.column_stack([self.tags[tags], heads.view(np.uint64), self.relations[labels]])
         for doc, own in zip(docs, np.split(found, np.flatnonzero(tokens[:, 0] == 0)[1:]), strict=True):
-            doc.from_array(["TAG", "HEAD", "DEP"], own)
+            assign(doc, own, "TAG", "HEAD", "DEP")
             for finish in self.finishing:
                 finish(doc)

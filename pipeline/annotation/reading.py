@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,7 +12,7 @@ from pipeline.runtime.parquet import read_table
 
 STRUCTURE = ("doc_id", "begin", "end", "starts_sentence", "head", "tag")
 """The columns that are read whatever the families need."""
-LayerRows = Path | pa.Table
+LayerRows: TypeAlias = Path | pa.Table
 """Stored, or made for the moment."""
 
 

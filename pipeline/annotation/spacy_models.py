@@ -77,7 +77,12 @@ def load(source: Path | str) -> Pipeline:
 
 def attributes(docs: list[Doc], *names: str) -> np.ndarray:
     """A row for each token of the documents, as spaCy stores them: in 64 unsigned bits."""
-    return np.concatenate([doc.to_array(names).reshape(len(doc), len(names)) for doc in docs])
+    return np.concatenate([doc.to_array([*names]).reshape(len(doc), len(names)) for doc in docs])
+
+
+def assign(doc: Doc, values: Any, *names: str) -> Doc:
+    """The reverse of `attributes`."""
+    return doc.from_array([*names], values)
 
 
 def strings(nlp: Language, hashes: np.ndarray) -> pa.DictionaryArray:
