@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
 from features import Tokens
-from features.matrix import FeatureMatrix
+from features.matrix import FeatureMatrix, bounds_of, with_shared_columns
 from features.mentions import Edges, in_parts
 from pipeline.corpus.document import Mention
 from pipeline.events.alignment import Found, rows_of
@@ -89,10 +88,8 @@ def by_document(found: Found, doc_ids: Iterable[str]) -> dict[str, list[Mention]
 
 
 def _stacked(parts: list[FeatureMatrix]) -> FeatureMatrix:
-    """One under the other, each with columns of its own. That serves for scoring, where an id may recur."""
     if len(parts) == 1:
         return parts[0]
-    firsts = accumulate((len(part.ids) for part in parts), initial=0)
-    indices = np.concatenate([part.indices + first for part, first in zip(parts, firsts, strict=False)])
-    indptr = np.concatenate([[0], *(np.diff(part.indptr) for part in parts)]).cumsum()
-    return FeatureMatrix(indptr, indices, np.concatenate([part.ids for part in parts]))
+    parts = list(with_shared_columns(parts))
+    indptr = bounds_of(np.concatenate([part.sizes for part in parts]))
+    return FeatureMatrix(indptr, np.concatenate([part.indices for part in parts]), parts[-1].ids)
