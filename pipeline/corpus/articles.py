@@ -38,7 +38,7 @@ def numbered(name: str, seen: Counts) -> str:
 def has_texts(path: Path) -> bool:
     """Whether a CSV file holds documents. Others may lie among them, such as a sheet of their events."""
     try:
-        with text_stream(path, "utf-8", newline="") as file:
+        with text_stream(path, "utf-8") as file:
             return find_header(file, ["text"]) is not None
     except FileError:  # reading it will say why
         return True
@@ -67,7 +67,7 @@ def scan_csv(path: Path, seen: Counts, *, encoding: str, language: str) -> Itera
 
 
 def _rows(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, str]] | FileError]:
-    with text_stream(path, encoding, newline="") as file:
+    with text_stream(path, encoding) as file:
         if not is_text(file.readline(MAX_LINE_CHARACTERS)):  # as in UTF-16, where no header would be found
             raise not_text(path, encoding, 1)
         file.seek(0)

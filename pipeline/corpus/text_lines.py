@@ -15,9 +15,9 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 @contextmanager
-def text_stream(path: Path, encoding: str, *, newline: str) -> Iterator[IO[str]]:
+def text_stream(path: Path, encoding: str) -> Iterator[IO[str]]:
     try:
-        with reading(path, "rt", encoding=encoding, errors="surrogateescape", newline=newline) as file:
+        with reading(path, "rt", encoding=encoding, errors="surrogateescape", newline="") as file:
             yield file
     except LookupError:
         raise no_encoding(encoding) from None
@@ -31,12 +31,12 @@ def is_text(text: str) -> bool:
 
 def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str] | FileError]:
     """The number and the text of each line that is not blank, or else its fault."""
-    with text_stream(path, encoding, newline="\n") as file:
+    with text_stream(path, encoding) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
             if len(line) > MAX_LINE_CHARACTERS:
                 problem = f"has over {MAX_LINE_CHARACTERS:,} characters. Write one document on each line."
                 yield FileError(path, problem, number)
-                while line and not line.endswith("\n"):
+                while line and not line.endswith(("\n", "\r")):
                     line = file.readline(MAX_LINE_CHARACTERS)
             elif not is_text(line):
                 yield not_text(path, encoding, number)

@@ -16,8 +16,8 @@ def line(*mentions, **fields):
 
 @pytest.fixture
 def read(tmp_path):
-    def read(*lines, labelled=True, saved_as="utf-8", **options):
-        (tmp_path / "in.jsonl").write_bytes("\r\n".join(lines).encode(saved_as))
+    def read(*lines, labelled=True, saved_as="utf-8", line_end="\r\n", **options):
+        (tmp_path / "in.jsonl").write_bytes(line_end.join(lines).encode(saved_as))
         return jsonl.read_jsonl(tmp_path / "in.jsonl", labelled=labelled, **options)
 
     return read
@@ -28,6 +28,11 @@ def test_unlabelled_lines(read, saved_as, encoding):
     lines = '{"id": 7, "text": "Él\u2028sí", "url": []}', "", line(QUIT)
     documents = read(*lines, labelled=False, saved_as=saved_as, encoding=encoding, language="es")
     assert list(documents) == [Document("7", "Él\u2028sí", "es"), Document("a", "They quit.", "es")]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_any_line_end(read, line_end):
+    assert [document.id for document in read(line(), line(id="b"), line_end=line_end)] == ["a", "b"]
 
 
 def test_documents_come_before_later_lines_are_read(read):
