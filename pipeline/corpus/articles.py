@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from pipeline.corpus.csv_rows import find_header, scan_rows
 from pipeline.corpus.document import Document
 from pipeline.corpus.markup import genre_of
-from pipeline.corpus.text_lines import MAX_LINE_CHARACTERS, is_text, text_stream
+from pipeline.corpus.text_lines import bounded_lines, is_text, text_stream
 from pipeline.errors import FileError
 from pipeline.runtime.files import not_text
 from pipeline.runtime.spool import Spool
@@ -39,7 +39,7 @@ def has_texts(path: Path) -> bool:
     """Whether a CSV file holds documents. Others may lie among them, such as a sheet of their events."""
     try:
         with text_stream(path, "utf-8") as file:
-            return find_header(file, ["text"]) is not None
+            return find_header(bounded_lines(file, path), ["text"]) is not None
     except FileError:  # reading it will say why
         return True
 
@@ -68,7 +68,7 @@ def scan_csv(path: Path, seen: Counts, *, encoding: str, language: str) -> Itera
 
 def _rows(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, str]] | FileError]:
     with text_stream(path, encoding) as file:
-        if not is_text(file.readline(MAX_LINE_CHARACTERS)):  # as in UTF-16, where no header would be found
+        if not is_text(next(bounded_lines(file, path), "")):  # as in UTF-16, where no header would be found
             raise not_text(path, encoding, 1)
         file.seek(0)
         for item in scan_rows(file, path, required=["text"], optional=["id"]):

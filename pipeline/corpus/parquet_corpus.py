@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline.corpus.document import Document
-from pipeline.corpus.findings import noting, refuse
+from pipeline.corpus.findings import noting, strictly
 from pipeline.corpus.records import as_record, labelled_document
 from pipeline.corpus.safe_json import Record
 from pipeline.errors import FileError
 
 DOCUMENTS_PER_BATCH = 1000
+MAX_CHARACTERS = 10**9
 
 _TEXT = pa.string()
 _SPAN = pa.list_(pa.int32())
@@ -51,27 +52,34 @@ SCHEMA = pa.schema(
 )
 
 
-def read_parquet(path: Path) -> list[Document]:
+def read_parquet(path: Path, language: str = "en") -> list[Document]:
     """The documents in the file's order, each checked against its text."""
-    documents: dict[str, Document] = {}
-    faults: list[FileError] = []
+    return list(strictly(_documents(path, language)))
+
+
+def _documents(path: Path, language: str) -> Iterator[Document | FileError]:
+    ids, characters = set[str](), 0
     for number, row in enumerate(_rows(path), 1):
-        found: list[FileError] = []
-        with noting(found):
-            document = labelled_document(row, language="en", path=path, line=None)
-            if documents.setdefault(document.id, document) is not document:
+        faults: list[FileError] = []
+        with noting(faults):
+            document = labelled_document(row, language=language, path=path, line=None)
+            if document.id in ids:
                 raise FileError(path, f'the id "{document.id}" is already used. Give each document its own.')
-        faults += [FileError(path, f"in row {number}, {fault.problem}") for fault in found]
-    refuse(faults)
-    return list(documents.values())
+        yield from (FileError(path, f"in row {number}, {fault.problem}") for fault in faults)
+        if not faults:
+            if (characters := characters + len(document.text)) > MAX_CHARACTERS:
+                raise FileError(path, f"has over {MAX_CHARACTERS:,} characters of text. Split it.")
+            ids.add(document.id)
+            yield document
 
 
 def _rows(path: Path) -> Iterator[Record]:
+    """A few at a time, since a small file can repeat one long text in many."""
     try:
         with path.open("rb") as file:
-            for batch in pq.ParquetFile(file).iter_batches(DOCUMENTS_PER_BATCH, use_threads=False):
+            for batch in pq.ParquetFile(file).iter_batches(batch_size=8, use_threads=False):
                 yield from batch.to_pylist()
-    except (OSError, pa.ArrowException) as error:
+    except (OSError, ValueError, OverflowError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or str(error).rstrip(". \n")
         raise FileError(path, f"cannot be read as Parquet: {cause}. Is it the right file?") from None
 

@@ -112,7 +112,7 @@ def _read_file(path: Path, part: Part, faults: list[FileError], encoding: str, l
         return read_jsonl(path, encoding=encoding, language=language, labelled=True)
     from pipeline.corpus.parquet_corpus import read_parquet
 
-    return read_parquet(path)
+    return read_parquet(path, language)
 
 
 def _ecbplus(part: Part, faults: list[FileError], language: str) -> Iterator[tuple[Path, Document]]:

@@ -11,7 +11,7 @@ from pipeline.runtime.files import no_encoding, not_text, reading
 
 MAX_LINE_CHARACTERS = 64 * 2**20
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 @contextmanager
@@ -32,13 +32,30 @@ def is_text(text: str) -> bool:
 def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str] | FileError]:
     """The number and the text of each line that is not blank, or else its fault."""
     with text_stream(path, encoding) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
-            if len(line) > MAX_LINE_CHARACTERS:
-                problem = f"has over {MAX_LINE_CHARACTERS:,} characters. Write one document on each line."
-                yield FileError(path, problem, number)
-                while line and not line.endswith(("\n", "\r")):
-                    line = file.readline(MAX_LINE_CHARACTERS)
+        for number, line in enumerate(_lines(file), 1):
+            if line is None:
+                yield FileError(path, f"{_too_long()} Write one document on each line.", number)
             elif not is_text(line):
                 yield not_text(path, encoding, number)
             elif line := line.removeprefix("\ufeff").rstrip():
                 yield number, line
+
+
+def bounded_lines(file: IO[str], path: Path) -> Iterator[str]:
+    """The lines as they are. One that is too long ends the file."""
+    for number, line in enumerate(_lines(file), 1):
+        if line is None:
+            raise FileError(path, f"{_too_long()} Shorten it, since no later row can be read.", number)
+        yield line
+
+
+def _lines(file: IO[str]) -> Iterator[str | None]:
+    """None stands for a line that is too long to hold."""
+    while line := file.readline(MAX_LINE_CHARACTERS + 1):
+        yield line if len(line) <= MAX_LINE_CHARACTERS else None
+        while len(line) > MAX_LINE_CHARACTERS and not line.endswith(("\n", "\r")):
+            line = file.readline(MAX_LINE_CHARACTERS + 1)
+
+
+def _too_long() -> str:
+    return f"has over {MAX_LINE_CHARACTERS:,} characters."

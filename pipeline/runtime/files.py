@@ -47,12 +47,16 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path, encoding: str = "utf-8") -> str:
     """The characters of a file with its line ends as they are, less any byte-order mark."""
     try:
-        return read_bytes(path).decode(encoding).removeprefix("\ufeff")
+        text = read_bytes(path).decode(encoding).removeprefix("\ufeff")
+        text.encode()  # a few encodings can spell half of a surrogate pair
+        return text
     except LookupError:
         raise no_encoding(encoding) from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise not_text(path, encoding, line) from None
+    except UnicodeError:
+        raise not_text(path, encoding, None) from None
 
 
 def no_encoding(encoding: str) -> SluiceError:

@@ -21,7 +21,12 @@ def test_the_event_model_finds_what_it_found(tmp_path):
     (tmp_path / "a.txt").write_text("Rebels raided Oslo. The assault was brief. The mayor may step down soon.")
     (document,) = sluice.extract(tmp_path / "a.txt", model=MODELS / "events", workers=1)
     first = document.mentions[0]
-    assert (first.text, first.type, first.realis, first.confidence) == ("raided", "Conflict_Attack", "Actual", near(0.756))
+    assert (first.text, first.type, first.realis, first.confidence) == (
+        "raided",
+        "Conflict_Attack",
+        "Actual",
+        near(0.756),
+    )
 
 
 def test_the_entity_model_finds_what_it_found(tmp_path):
