@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from features import Tokens
 from features.tokens import NONE
+from pipeline.annotation.excerpts import excerpt
 from pipeline.annotation.reading import read_tokens
 from pipeline.corpus.articles import numbered
 from pipeline.corpus.tables import MENTIONS, documents_in, mentions_in
@@ -29,16 +30,16 @@ def describe(
     documents: Path,
     mentions: Path,
     syntax: Path,
-    layers: Mapping[str, Path],
+    english: Mapping[str, Path],
     translation: Mapping[str, Path] | None = None,
 ) -> pa.Table:
-    """`layers` are those of the English text: the documents' own, those of their `translation`, or none."""
+    """`english` has the `syntax` of the documents or their `translation` and the data of an `excerpt`, or nothing."""
     prose, everything = _prose(documents), gold_in(read_table(mentions))
     found = [(doc_id, mention) for doc_id, mention in everything if mention.spans]
     rows = [{"doc_id": doc_id, **mention._asdict()} for doc_id, mention in everything if not mention.spans]
     if found:
-        english, counterparts = _in_english(translation, prose) if translation else (found, found)
-        phrases = _phrases(english, counterparts, _prose(translation["english"]) if translation else prose, layers)
+        read, counterparts = _in_english(translation, prose) if translation else (found, found)
+        phrases = _phrases(read, counterparts, _prose(translation["english"]) if translation else prose, english)
         sentences = _sentences(found, prose, read_tokens({"syntax": syntax}))
         rows += [
             {"doc_id": doc_id, **mention._asdict(), "trigger": prose[doc_id].cell(extent(mention)) or mention.text}
@@ -68,11 +69,15 @@ def _sentences(found: Found, prose: Mapping[str, Prose], tokens: Tokens) -> list
     return _cells(found, prose, starts, last.at(bounds[last.sentence + 1] - 1))
 
 
-def _phrases(english: Found, counterparts: Found, prose: Mapping[str, Prose], layers: Mapping[str, Path]) -> Phrases:
+def _phrases(english: Found, counterparts: Found, prose: Mapping[str, Prose], inputs: Mapping[str, Path]) -> Phrases:
     """Those of the English mentions, by the document and the spans of their counterparts."""
-    if not (layers and english):
+    if not (inputs and english):
         return {}
-    slots = phrases_of(align(read_tokens(layers, COLUMNS), english))
+    data = dict(inputs)
+    tokens = Tokens.of(syntax := read_table(data.pop("syntax")))
+    if not (wanted := np.isin(tokens.sentence, align(tokens, english).words.sentence)).any():
+        return {}
+    slots = phrases_of(align(excerpt(syntax, wanted, COLUMNS, **data), english))
     cells = {slot: _cells(english, prose, first, last) for slot, (first, last) in slots.items()}
     return {
         (doc_id, mention.spans): {slot: cells[slot][row] for slot in cells}

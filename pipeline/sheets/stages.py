@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pipeline.annotation.layers import language_of, layer
+from pipeline.annotation.layers import data_of, language_of, layer
 from pipeline.runtime.stage import Shards, Stage
 from pipeline.sheets.output import Output
 
-LAYERS = ("syntax", "names", "roles")
+DATA = {"spacy": "names", "wordnet": "lexicon", "weights": "roles"}  # of the layers that the phrases need
 
 
 def described(source: Stage, found: Stage, english: Stage | None = None) -> Stage:
@@ -17,8 +17,11 @@ def described(source: Stage, found: Stage, english: Stage | None = None) -> Stag
         "documents": Shards(source, "documents"),
         "mentions": Shards(found),
         "syntax": Shards(layer(source, "syntax")),
-        "layers": {name: Shards(layer(readable, name)) for name in LAYERS if language_of(readable) == "en"},
+        "english": {},
     }
+    if language_of(readable) == "en":
+        data = {kind: data_of(name, "en") for kind, name in DATA.items()}
+        inputs["english"] = {"syntax": Shards(layer(readable, "syntax")), **data}
     if english:
         inputs["translation"] = {**found.inputs, "english": Shards(english, "documents")}
     return Stage("describe", source.label, "pipeline.sheets.describing:describe", inputs, parallel_from=64)
