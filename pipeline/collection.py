@@ -21,6 +21,7 @@ from pipeline.runtime.parquet import write_table
 from pipeline.runtime.spool import Spool
 
 ORDER, SUMMARY = "order.jsonl", "summary.json"
+MAX_CHARACTERS = 8_000_000  # of one document, which a worker takes whole: over a million words
 
 
 class Summary(NamedTuple):
@@ -53,8 +54,8 @@ def ingest_input(
                 document, file, fields = article
                 if nuggets:
                     document = _with_nuggets(document, given.pop(document.id, []), nuggets)
-                if document.id in left_out:
-                    faults.append(FileError(file, f'"{document.id}" could not be processed. {left_out[document.id]}'))
+                if problem := _problem(document, left_out):
+                    faults.append(FileError(file, f'"{document.id}" {problem}'))
                     continue
                 strays.note(document)
                 kinds.note(fields)
@@ -81,6 +82,12 @@ def read_order(ingested: Path) -> Iterator[str]:
     """The documents' ids, as the input has them."""
     with (ingested / ORDER).open(encoding="ascii") as file:
         yield from map(json.loads, file)
+
+
+def _problem(document: Document, left_out: Mapping[str, str]) -> str | None:
+    if len(document.text) > MAX_CHARACTERS:
+        return f"has {len(document.text):,} characters, over the limit of {MAX_CHARACTERS:,}. Split it."
+    return f"could not be processed. {left_out[document.id]}" if document.id in left_out else None
 
 
 def _folder(source: Path) -> Path:

@@ -80,6 +80,13 @@ def test_bad_documents_are_listed_and_the_rest_written(trained, run, tmp_path):
     assert not list(tmp_path.glob(".*"))
 
 
+def test_a_document_past_the_limit_is_left_out_at_once(trained, tmp_path):
+    (tmp_path / "in.jsonl").write_bytes(lines({"a": TEXT, "book": "a " * 4_000_001}))
+    with pytest.raises(sluice.IncompleteExtraction, match='"book" has 8,000,002 characters') as raised:
+        sluice.extract(tmp_path / "in.jsonl", model=trained.model, workers=1)
+    assert [document.id for document in raised.value.extraction] == ["a"]
+
+
 @pytest.fixture
 def poison(monkeypatch):
     """Makes the extract stage fail on any shard with that word in it."""
