@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import compress
 
@@ -20,10 +20,21 @@ def stable_hash(text: str) -> int:
 class Vocabulary:
     def __init__(self, strings: Sequence[str]) -> None:
         self.strings = strings
+        self._hashes = np.zeros(len(strings), np.uint64)  # 0 until it is asked for
 
-    @cached_property
-    def hashes(self) -> np.ndarray:
-        return np.fromiter(map(stable_hash, self.strings), np.uint64, len(self.strings))
+    def hashes(self, codes: np.ndarray) -> np.ndarray:
+        """Many codes have all the strings hashed at once, and a few, such as some mentions', only their own."""
+        if not self._hashes.all():
+            if len(codes) > len(self.strings):
+                self._hashes = _hashed(self.strings)
+            else:
+                new = np.unique(codes[self._hashes.take(codes) == 0])
+                self._hashes[new] = _hashed(map(self.strings.__getitem__, new.tolist()))
+        return self._hashes.take(codes)
+
+
+def _hashed(strings: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(stable_hash, strings), np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +61,7 @@ class Column:
 
     @property
     def hashes(self) -> np.ndarray:
-        return self.vocabulary.hashes.take(self.codes)
+        return self.vocabulary.hashes(self.codes)
 
     def to_list(self) -> list[str]:
         return [self.vocabulary.strings[code] for code in self.codes.tolist()]

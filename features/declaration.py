@@ -30,12 +30,10 @@ class Feature:
 
     def ids(self) -> np.ndarray:
         """A stable hash of each string, made from the hashes of its parts."""
-        ids, values = np.array([stable_hash(self.name)], np.uint64), self.values
-        if values and isinstance(first := values[0], Column):  # mixed once for each distinct string
-            ids, values = _mix(ids, first.vocabulary.hashes).take(first.codes), values[1:]
-        for value in values:
+        ids = np.array([stable_hash(self.name)], np.uint64)
+        for value in self.values:
             ids = _mix(ids, value.hashes if isinstance(value, Column) else value.astype(np.uint64))
-        return np.broadcast_to(ids, len(self.rows))
+        return ids if self.values else ids.repeat(len(self.rows))
 
     def strings(self) -> list[str]:
         parts = [value.to_list() if isinstance(value, Column) else map(str, value.tolist()) for value in self.values]
