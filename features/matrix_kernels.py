@@ -50,8 +50,8 @@ def add_up(
     slots, found = slots_for(ids, len(ids)), np.full(len(columns), _EMPTY, np.int32)
     for column in indices:
         found[np.uint32(column)] = _NOT_LOOKED_UP
-    for column in np.flatnonzero(found == _NOT_LOOKED_UP):
-        found[column] = slots[_slot(slots, ids, columns[column])]
+    for used in np.flatnonzero(found == _NOT_LOOKED_UP):
+        found[used] = slots[_slot(slots, ids, columns[used])]
     sums = np.zeros((len(indptr) - 1, weights.shape[1]))
     known = np.empty(len(indices), np.uint32)
     for row in range(len(sums)):
@@ -59,9 +59,9 @@ def add_up(
         for column in indices[indptr[row] : indptr[row + 1]]:  # with no branch, which would often be guessed wrong
             known[count] = found[column]
             count += found[column] >= 0
-        for at in known[:count]:
+        for place in known[:count]:
             for label in range(weights.shape[1]):
-                sums[row, label] += weights[at, label]
+                sums[row, label] += weights[place, label]
     return sums
 
 

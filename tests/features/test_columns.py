@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from features import Column, binned, feature, unordered
-from features.columns import running_count
+from features.columns import running_count, stable_hash
 from features.matrix import FeatureMatrix, bounds_of, with_shared_columns
 from features.mentions import MAX_ANTECEDENTS, candidate_edges
 
@@ -63,3 +63,10 @@ def test_edges_stay_within_a_document_and_the_nearest_mentions():
     assert mention.tolist() == [0, 1, 1, 2, 3, 3, 4, 4, 4]
     antecedent, mention = candidate_edges(np.zeros(MAX_ANTECEDENTS + 5, int))
     assert antecedent[mention == MAX_ANTECEDENTS + 4].tolist() == [-1, *range(4, MAX_ANTECEDENTS + 4)]
+
+
+@given(st.lists(st.lists(st.integers(0, 3), max_size=6), max_size=4))
+def test_a_hash_is_the_same_whichever_strings_were_hashed_before(choices):
+    column = Column.of(["a", "b", "", "é"])
+    for part in (column.take(np.array(rows, int)) for rows in choices):
+        assert part.hashes.tolist() == list(map(stable_hash, part.to_list()))
