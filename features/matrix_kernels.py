@@ -58,7 +58,7 @@ def add_up(
         count = 0
         for column in indices[indptr[row] : indptr[row + 1]]:  # with no branch, which would often be guessed wrong
             known[count] = found[column]
-            count += found[column] >= 0
+            count += int(found[column] >= 0)
         for place in known[:count]:
             for label in range(weights.shape[1]):
                 sums[row, label] += weights[place, label]
