@@ -37,9 +37,9 @@ CASES = [
     Case("nightly-accept", [ACCEPT], smallest=5),
     Case("nightly-again", [luigi("NightlyRegression", corpus=CORPUS, systems="linear", after=ACCEPT)], smallest=5),
     Case("entities-kb", verb("entities kb", dumps, out="kb", vectors=False)),
-    Case("entities-train", verb("entities train", ENTITIES, kb=KB, model="model")),
+    Case("entities-train", verb("entities train", ENTITIES, kb=KB, model="model"), smallest=5),
     Case("entities-extract", verb("entities extract", FILES, kb=KB, model=models.entity_model, out="entities.tab")),
-    Case("entities-score", verb("entities score", entities / "corpus/gold.tab", entities / "system.tab")),
+    Case("entities-score", verb("entities score", entities / "corpus/gold.tab", entities / "system.tab"), smallest=5),
     Case("entities-experiment", [luigi("RunEDL", corpus=ENTITIES, kb=KB, systems="linear")], smallest=5),
     Case("slots-train", verb("slots train", slots, model="model"), smallest=20),
     Case("slots-filter", verb(

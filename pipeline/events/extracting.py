@@ -3,9 +3,9 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from json import dumps
 from pathlib import Path
 
 import pyarrow.compute as pc
@@ -16,8 +16,8 @@ from pipeline.corpus.ontology import type_key
 from pipeline.corpus.tables import documents_in, mentions_in
 from pipeline.errors import explain
 from pipeline.events import model_graph
-from pipeline.events.application import load_once
 from pipeline.events.outcome import Extraction, IncompleteExtraction
+from pipeline.events.warming import load_ahead
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.mapping import FailedShards
 from pipeline.runtime.parquet import read_table, shard_files
@@ -46,7 +46,9 @@ def extract_events(
     """Find the events of these `types`, and write any `output`. With `collect`, give the documents in order of id."""
     keys = None if types is None else sorted(set(map(type_key, types)))
     plan = partial(_stages, model=model, threshold=threshold, translation=translation, types=keys, output=output)
-    source, stages = _build_around_failures(source, plan, cache)
+    with closing(cache.executor):
+        load_ahead(plan(source)["extract"], source, cache)
+        source, stages = _build_around_failures(source, plan, cache)
     ingested, events = cache.path(source), cache.path(stages["events"])
     if "rendered" in stages and output:
         with cache.progress.bar(f"write {output.path}"):
@@ -74,11 +76,11 @@ def _stages(
     """What to build, with whatever can refuse the user's input first."""
     translated = Translated(source, translation) if translation else None
     english = translated.readable if translated else None
-    events = model_graph.extract(english or source, model, threshold)
-    load_once(model, events.settings["version"], dumps(events.settings["families"]))  # refuse before the slow work
-    events = translated.extracted(events) if translated else events
+    found = model_graph.extract(english or source, model, threshold)
+    events = translated.extracted(found) if translated else found
     events = described(source, events, english) if output and output.has_details else events
-    stages = {str(check): check for check in (source, *(translated.checks if translated else ()))} | {"events": events}
+    stages = {str(check): check for check in (source, *(translated.checks if translated else ()))}
+    stages |= {"extract": found, "events": events}
     return stages | (
         {"rendered": rendered(source, events, output, types)} if output and output.format != "html" else {}
     )

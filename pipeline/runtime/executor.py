@@ -43,6 +43,11 @@ class Executor:
         """Fail now if no worker can run these stages, and give those that are refused. This machine's never are."""
         return self.refused
 
+    def warm_up(self, job: Job) -> None:
+        """Start the workers now, each on a job that loads what it will need. Its failure is met again, and told then."""
+        for _ in range(self.workers if self.workers > 1 else 0):
+            self._submit(job)
+
     def call(self, job: Job, stage: Stage) -> None:
         """Run a whole stage."""
         job()
