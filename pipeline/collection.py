@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipeline.corpus.document import Document, Mention
 from pipeline.corpus.findings import refuse
@@ -22,6 +22,9 @@ from pipeline.runtime.spool import Spool
 
 ORDER, SUMMARY = "order.jsonl", "summary.json"
 MAX_CHARACTERS = 8_000_000  # of one document, which a worker takes whole: over a million words
+
+Entry = tuple[str, str, str, tuple[Mention, ...], str, Mapping[str, Any]]
+"""A document's id, text, genre, nuggets, file and fields. A plain tuple is pickled several times as fast."""
 
 
 class Summary(NamedTuple):
@@ -45,21 +48,21 @@ def ingest_input(
     """
     given = read_tbf(nuggets, encoding=encoding) if nuggets else {}
     faults, kinds, strays, folder, documents = list[FileError](), FieldKinds(), Strays(language), _folder(source), 0
-    with Spool[tuple[Document, Origin]](out) as spool:
+    file_name = lru_cache(1)(partial(name_within, folder))
+    with Spool[Entry](out) as spool:
         with (out / ORDER).open("w", encoding="ascii") as order:
             for article in scan_articles(source, encoding=encoding, language=language):
                 if isinstance(article, FileError):
                     faults.append(article)
                     continue
                 document, file, fields = article
-                if nuggets:
-                    document = _with_nuggets(document, given.pop(document.id, []), nuggets)
+                kept = _kept_nuggets(document, given.pop(document.id, []), nuggets) if nuggets else ()
                 if problem := _problem(document, left_out):
                     faults.append(FileError(file, f'"{document.id}" {problem}'))
                     continue
                 strays.note(document)
                 kinds.note(fields)
-                spool[place_of(document)] = document, Origin(name_within(folder, file), fields)
+                spool[place_of(document)] = document.id, document.text, document.genre, kept, file_name(file), fields
                 order.write(f"{json.dumps(document.id)}\n")
                 documents += 1
         if not documents:
@@ -68,7 +71,7 @@ def ingest_input(
             problem = f'has {len(given)} documents that the input lacks, such as "{next(iter(given))}".'
             raise FileError(nuggets, f"{problem} Name the folder that holds their sources.")
         strays.judge(source)
-        _write_shards(out, spool.values(), kinds.arrow_types(), set(apart), has_nuggets=bool(nuggets))
+        _write_shards(out, spool.values(), language, kinds.arrow_types(), set(apart), has_nuggets=bool(nuggets))
     listed = [(name_within(folder, Path(fault.path)), fault.problem, fault.line) for fault in faults]
     (out / SUMMARY).write_text(json.dumps({"documents": documents, "faults": listed}))
 
@@ -94,17 +97,17 @@ def _folder(source: Path) -> Path:
     return source if source.is_dir() else source.parent
 
 
-def _with_nuggets(document: Document, mentions: Sequence[Mention], path: Path) -> Document:
+def _kept_nuggets(document: Document, mentions: Sequence[Mention], path: Path) -> tuple[Mention, ...]:
     for mention in mentions:
         if max(end for _, end in mention.spans) > len(document.text):
             raise FileError(path, f'mention {mention.id} lies beyond the end of "{document.id}". Is this its source?')
-    kept = (mention._replace(type=canonical_type(mention.type), hopper=None) for mention in mentions)
-    return replace(document, mentions=tuple(kept))
+    return tuple(mention._replace(type=canonical_type(mention.type), hopper=None) for mention in mentions)
 
 
 def _write_shards(
     out: Path,
-    ordered: Iterator[tuple[Document, Origin]],
+    ordered: Iterator[Entry],
+    language: str,
     kinds: Mapping[str, str],
     apart: set[str],
     *,
@@ -113,9 +116,9 @@ def _write_shards(
     origins: dict[str, Origin] = {}
 
     def documents() -> Iterator[Document]:
-        for document, origin in ordered:
-            origins[document.id] = origin
-            yield document
+        for name, text, genre, mentions, file, fields in ordered:
+            origins[name] = Origin(file, fields)
+            yield Document(name, text, language, genre, mentions)
 
     for name, shard in sorted_shards(documents(), apart):
         tables = {"documents": document_table(shard)}

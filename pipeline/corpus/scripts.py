@@ -23,6 +23,7 @@ _RUNS = {
     "Chinese characters": re.compile(f"[{HAN}]+"),
     _OTHER: re.compile(rf"[^\W\d_{LATIN}{HAN}]+"),
 }
+_ASCII = bytes(range(128))
 _NOT_LATIN = re.compile(rf"[^\W\d_{LATIN}]")
 _SCRIPT_OF = {"en": "Latin letters", "es": "Latin letters", "zh": "Chinese characters"}
 
@@ -83,4 +84,4 @@ def _misfit(document: Document, language: str) -> tuple[str, list[str]] | None:
 
 def _beyond_ascii(text: str) -> str:
     """Many times as quick to search as the text."""
-    return text.encode(errors="replace").translate(None, bytes(range(128))).decode()
+    return "" if text.isascii() else text.encode(errors="replace").translate(None, _ASCII).decode()

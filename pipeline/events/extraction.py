@@ -14,9 +14,11 @@ from features.matrix import FeatureMatrix, bounds_of, with_shared_columns
 from pipeline.annotation.reading import read_tokens
 from pipeline.events.alignment import gold_in, rows_of
 from pipeline.families import load_family
-from pipeline.runtime.parquet import read_table, shard_files
+from pipeline.runtime.parquet import RISING, read_table, shard_files
 
-SCHEMA = pa.schema([pa.field("row", pa.int32(), nullable=False), pa.field("id", pa.uint64(), nullable=False)])
+SCHEMA = pa.schema(
+    [pa.field("row", pa.int32(), nullable=False, metadata=RISING), pa.field("id", pa.uint64(), nullable=False)]
+)
 ARRAYS = ("indptr", "indices", "ids")
 
 

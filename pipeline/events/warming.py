@@ -1,4 +1,4 @@
-"""Loading a model ahead of the shards: here, to refuse a faulty one early, and in the workers while input is read."""
+"""Loading a model ahead of the shards: so that a faulty one is refused early, and workers start while input is read."""
 
 import json
 from collections.abc import Callable
@@ -19,9 +19,11 @@ def load_ahead(extract: Stage, source: Stage, cache: Cache) -> None:
     folder, settings = cast(Files, extract.inputs["model"]).path, extract.settings
     load_model = partial(_load_model, folder, settings["version"], json.dumps(settings["families"]))
     sizes = (file.stat().st_size for file in cast(Files, source.inputs["source"]).members if file.exists())
-    if extract.parallel_from != IN_PROCESS and any(size > LARGE_BYTES for size in accumulate(sizes)):
+    has_workers = cache.executor.workers > 1 and extract.parallel_from != IN_PROCESS
+    if has_workers and any(size > LARGE_BYTES for size in accumulate(sizes)):
         cache.executor.warm_up(partial(_warm_up, load_model, language_of(source)))
-    load_model()
+    else:
+        load_model()
 
 
 def _load_model(folder: Path, version: str, families: str) -> None:

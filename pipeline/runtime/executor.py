@@ -12,7 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from pipeline.errors import Interruption
+from pipeline.errors import Interruption, SluiceError
 from pipeline.runtime.stage import IN_PROCESS, Stage
 
 if TYPE_CHECKING:
@@ -38,15 +38,15 @@ class Executor:
         self.workers = workers
         self.refused: set[str] = set()  # the workers that may not serve, of which the user has been told
         self._pool: ProcessPoolExecutor | None = None
+        self._warming: list[Future] = []
 
     def admit(self, stages: Sequence[Stage]) -> set[str]:
         """Fail now if no worker can run these stages, and give those that are refused. This machine's never are."""
         return self.refused
 
     def warm_up(self, job: Job) -> None:
-        """Start the workers now, each on a job that loads what it will need. Its failure is met again, and told then."""
-        for _ in range(self.workers if self.workers > 1 else 0):
-            self._submit(job)
+        """Start the local workers now, each on a job that loads what it needs. `map` raises any refusal by it."""
+        self._warming = [self._submit(job) for _ in range(self.workers)]
 
     def call(self, job: Job, stage: Stage) -> None:
         """Run a whole stage."""
@@ -54,6 +54,8 @@ class Executor:
 
     def map(self, jobs: Sequence[Job], stages: Sequence[Stage], *, parallel: bool) -> Outcomes:
         """Run shards of these stages. Workers start at the first need, and serve later calls too."""
+        if jobs and self._warming and isinstance(refusal := self._warming.pop(0).exception(), SluiceError):
+            raise refusal
         if self.workers > 1 and len(jobs) > 1 and (parallel or self._pool) and stages[0].parallel_from != IN_PROCESS:
             return self._in_workers(jobs)
         return ((number, attempt(job)) for number, job in enumerate(jobs))
@@ -61,7 +63,7 @@ class Executor:
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(kill_workers=True)
-            self._pool = None
+            self._pool, self._warming = None, []
 
     def _in_workers(self, jobs: Sequence[Job]) -> Outcomes:
         """A worker's death ends the pool. Each job that was under way then runs alone, to show if it is to blame."""

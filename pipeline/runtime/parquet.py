@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,8 @@ import pyarrow.parquet as pq
 
 LABEL = pa.dictionary(pa.int32(), pa.string())
 """The type of a column whose strings repeat."""
+RISING = {b"order": b"rising"}
+"""The metadata of a column of numbers that mostly rise, which is stored as their differences."""
 DICTIONARY_BYTES = 2**28  # past its limit, 1 MB by default, Parquet would store each token's vector anew
 
 
@@ -17,7 +20,10 @@ def labels_of(codes: np.ndarray, strings: Sequence[str]) -> pa.DictionaryArray:
 
 
 def write_table(path: Path, table: pa.Table) -> None:
-    pq.write_table(table, path, write_statistics=False, dictionary_pagesize_limit=DICTIONARY_BYTES)
+    options: dict[str, Any] = {"write_statistics": False, "dictionary_pagesize_limit": DICTIONARY_BYTES}
+    if rising := {field.name: "DELTA_BINARY_PACKED" for field in table.schema if field.metadata == RISING}:
+        options |= {"column_encoding": rising, "use_dictionary": sorted(set(table.column_names) - set(rising))}
+    pq.write_table(table, path, **options)
 
 
 def shard_files(path: Path) -> list[Path]:

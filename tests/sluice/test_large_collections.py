@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import shutil
 
 import pytest
 
@@ -85,6 +86,15 @@ def test_a_document_past_the_limit_is_left_out_at_once(trained, tmp_path):
     with pytest.raises(sluice.IncompleteExtraction, match='"book" has 8,000,002 characters') as raised:
         sluice.extract(tmp_path / "in.jsonl", model=trained.model, workers=1)
     assert [document.id for document in raised.value.extraction] == ["a"]
+
+
+def test_the_workers_of_a_large_input_refuse_a_damaged_model_before_any_shard(trained, tmp_path):
+    model = shutil.copytree(trained.model, tmp_path / "model")
+    (model / "realis" / "weights.npy").write_bytes(b"damaged")
+    (tmp_path / "in.jsonl").write_bytes(lines(dict.fromkeys("ab", TEXT * 15000)))
+    with pytest.raises(sluice.SluiceError, match="damaged"):
+        sluice.extract(tmp_path / "in.jsonl", model=model, workers=2, cache=tmp_path / "cache")
+    assert not (tmp_path / "cache" / SHARD_STORE).exists()
 
 
 @pytest.fixture
