@@ -10,7 +10,9 @@ from pipeline.runtime.files import atomic, remove
 
 def copy_output(source: Path, target: Path) -> None:
     """A stage's output without the cache's own records, beside whatever `target` holds."""
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns("_*"), dirs_exist_ok=True)
+    target.mkdir(parents=True, exist_ok=True)
+    for path in source.glob("[!_]*"):  # `copytree` would go on after a full disk, and list every file
+        (copy_output if path.is_dir() else shutil.copyfile)(path, target / path.name)
 
 
 def copy_model(source: Path, target: Path) -> None:

@@ -3,13 +3,16 @@
 import logging
 import sys
 import warnings
+from functools import cache
 from pathlib import Path
 
 import luigi
 
 from pipeline.errors import explain
 from pipeline.runtime.executor import cores
-from tasks.processes import answer_ctrl_c
+from tasks.command import Command
+from tasks.processes import AlreadyTold, answer_ctrl_c
+from tasks.step import Step
 
 SCHEDULER_OPTIONS = ("scheduler_host", "scheduler_port", "scheduler_url")
 TASKS_ON_A_CLUSTER = 32  # at a time. Each is a process here that only waits
@@ -33,6 +36,7 @@ def set_defaults() -> None:
         "resources": {"cores": cores()},
         "retcode": dict.fromkeys(FAILURES, 1),
     }
+    defaults["core"] |= {"rpc-retry-wait": 5, "rpc-log-retries": False}  # for `luigid`, in place of a minute of tracebacks
     for section, options in defaults.items():
         for option, value in options.items():
             if not is_set(section, option):
@@ -40,11 +44,23 @@ def set_defaults() -> None:
     warnings.simplefilter("ignore", luigi.parameter.UnconsumedParameterWarning)  # such a key is refused instead
     logging.getLogger("luigi-interface").addFilter(_without_traceback)
     if Path(sys.argv[0]).name == "luigi":
-        sys.excepthook = answer_ctrl_c
+        answer_ctrl_c()
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:
     """Luigi logs a failed task with its traceback. A user's mistake gets its message alone."""
-    if record.exc_info and (message := explain(record.exc_info[1])):
+    error = record.exc_info[1] if record.exc_info else None
+    if isinstance(error, luigi.RPCError):  # it is logged at each level on its way out
+        record.msg, record.exc_info = f"{error}. Start `luigid` there, or name no scheduler.", None
+        return record.funcName == "run_with_retcodes"
+    if message := explain(error):
         record.msg, record.args, record.exc_info = message, (), None
-    return True
+    return not isinstance(error, AlreadyTold)
+
+
+@luigi.Task.event_handler(luigi.Event.PROCESS_FAILURE)
+@cache  # Luigi may notice one death several times
+def _tell_of_death(task: luigi.Task, _: str) -> None:
+    if isinstance(task, Step | Command):
+        advice = "It may have run out of memory. The same command resumes."
+        logging.getLogger("luigi-interface").error("The process of %s died. %s", task.task_family, advice)

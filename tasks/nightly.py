@@ -20,7 +20,7 @@ from pipeline.runtime.stage import in_order
 from tasks.command import Command, NumberParameter, names_in, optional
 from tasks.config import check_keys, check_task, config_files, sections
 from tasks.entities import RunEDL
-from tasks.processes import tied_to_the_run
+from tasks.processes import AlreadyTold, tied_to_the_run
 from tasks.runs import RunTAC2015
 from tasks.slots import RunSFV
 from tasks.step import Plan, Step
@@ -143,7 +143,7 @@ class _WatchedPlan(Plan):
 @Step.event_handler(luigi.Event.FAILURE)
 @Step.event_handler(luigi.Event.BROKEN_TASK)
 def _leave_reason(step: Step, error: BaseException) -> None:
-    if isinstance(step.plan, _WatchedPlan):
+    if isinstance(step.plan, _WatchedPlan) and not isinstance(error, AlreadyTold):
         (step.plan.failures / step.stage.digest).write_text(printable(describe(error)), "utf-8")
 
 

@@ -1,15 +1,41 @@
 """The processes that Luigi starts for tasks, and how they end when the run does."""
 
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from multiprocessing import get_start_method, parent_process
+from multiprocessing import Value, get_start_method, parent_process
 from types import TracebackType
 
-from pipeline.runtime.executor import end_with_parent
+from pipeline.errors import Interruption
+from pipeline.runtime.executor import INTERRUPTED, end_with_parent
 
-INTERRUPTED = 130  # the exit status after Ctrl-C
+AFTER_CTRL_C = 130  # the exit status
+
+
+class AlreadyTold(Interruption):
+    """Another task has met the same fault, and has given the message."""
+
+
+class Outage:
+    """A fault that would fail every task of a run, such as a full disk. The first to meet it stops the others."""
+
+    def __init__(self) -> None:
+        self._is_known = Value("b", False)
+
+    @contextmanager
+    def told_once(self) -> Iterator[None]:
+        if self._is_known.value:
+            raise AlreadyTold
+        try:
+            yield
+        except (Interruption, OSError):
+            with self._is_known.get_lock():
+                was_known, self._is_known.value = self._is_known.value, True
+            if was_known:
+                raise AlreadyTold from None
+            raise
 
 
 @contextmanager
@@ -21,13 +47,19 @@ def tied_to_the_run() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         if parent:
-            os._exit(INTERRUPTED)
+            os._exit(AFTER_CTRL_C)
         raise
 
 
-def answer_ctrl_c(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
-    """As `sys.excepthook`."""
+def answer_ctrl_c() -> None:
+    """This process gives the one message. Its forks never hear the signal, and Luigi ends them."""
+    sys.excepthook = _on_exception
+    if os.name == "posix":
+        os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN))
+
+
+def _on_exception(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
     if kind is KeyboardInterrupt:
-        print("Interrupted. The same command resumes.", file=sys.stderr)
+        print(INTERRUPTED, file=sys.stderr)
     else:
         sys.__excepthook__(kind, error, traceback)

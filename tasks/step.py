@@ -3,9 +3,9 @@
 import os
 import socket
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager, closing, nullcontext
 from importlib import import_module
+from multiprocessing import Pool
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,9 @@ from pipeline.runtime.cache import Cache
 from pipeline.runtime.ledger import LEDGER
 from pipeline.runtime.resources import Resource
 from pipeline.runtime.stage import Stage, in_order
-from tasks.processes import tied_to_the_run
+from tasks.processes import Outage, tied_to_the_run
 
-THIS_RUN = f"{socket.gethostname()}-{os.getpid()}"
+THIS_RUN = f"{socket.gethostname()}-{os.getpid()}-{os.urandom(2).hex()}"
 """In each task's id. Runs share work through the cache, so `luigid` must never make one wait for another's task."""
 
 
@@ -28,7 +28,7 @@ class Plan:
     def __init__(
         self, cache: Cache, targets: Sequence[Stage | Resource], checks: Sequence[Stage], *, force: bool
     ) -> None:
-        self.cache, self.digest = cache, f"{cache.folder} {THIS_RUN}"
+        self.cache, self.digest, self.outage = cache, f"{cache.folder} {THIS_RUN}", Outage()
         missing = cache.missing(*checks, *targets)
         self.replaced = {stage.digest: self._finished(stage) for stage in targets if force and isinstance(stage, Stage)}
         resources = (node for node in missing if isinstance(node, Resource))
@@ -60,8 +60,8 @@ class Plan:
 def _admit(cache: Cache, stages: Sequence[Stage]) -> set[str]:
     """One message for a cluster that cannot serve. A Dask client's threads must not be in the process that forks."""
     import_module("distributed")
-    with ProcessPoolExecutor(1) as process:
-        return process.submit(_refused_workers, cache.folder, cache.cluster, stages).result()
+    with Pool(1) as process:
+        return process.apply(_refused_workers, (cache.folder, cache.cluster, stages))
 
 
 def _refused_workers(folder: Path, cluster: str | None, stages: Sequence[Stage]) -> set[str]:
@@ -115,7 +115,7 @@ class Step(luigi.Task):
         options: dict[str, Any] = {"workers": self._workers(), "cluster": self._cluster, "listener": self._tell}
         cache = Cache(self.plan.cache.folder, progress=True, **options)
         cache.executor.refused = self.plan.refused
-        with tied_to_the_run(), self._turn(), closing(cache.executor):
+        with tied_to_the_run(), self.plan.outage.told_once(), self._turn(), closing(cache.executor):
             cache.build(self.stage, force=self.stage.digest in self.plan.replaced)
 
     @property

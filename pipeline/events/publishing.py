@@ -15,6 +15,7 @@ from pipeline.reports.graph import reviews
 from pipeline.reports.writing import run_folder, write_report
 from pipeline.runtime.cache import Cache
 from pipeline.runtime.files import write_text
+from pipeline.runtime.records import contents
 from pipeline.runtime.stage import Stage
 
 
@@ -69,8 +70,8 @@ def publish_tables(
 
 
 def publish_model(model: Stage, folder: Path, cache: Cache) -> None:
-    """A run's folder is named after its stages, so a model that is there already is the same."""
-    if cache.has(model) and not (folder / "model").exists():
+    """A run's folder is named after its stages, so a model that is there already is the same, unless damaged."""
+    if cache.has(model) and contents(folder / "model") != contents(cache.path(model)):
         copy_model(cache.path(model), folder / "model")
 
 

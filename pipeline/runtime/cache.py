@@ -126,7 +126,8 @@ class Cache:
             checkpoints = self.folder / "checkpoints" / f".{node.digest[:16]}{PARTIAL}"  # pruned like any leftover
             arguments = self._arguments(node) | ({"checkpoints": checkpoints} if node.resumable else {})
             self.executor.call(partial(_fill, self.path(node), node.function, arguments, _facts(node), force), node)
-            remove(checkpoints)
+            if node.resumable:
+                remove(checkpoints)
         return self._finished(node, time.time() - started)
 
     @contextmanager
@@ -185,5 +186,5 @@ def _output(path: Path, force: bool) -> Iterator[Path]:
     with atomic(path) as folder:
         folder.mkdir()
         yield folder
-        if force or not (path / RECORD).exists():
+        if force or (path.exists() and not (path / RECORD).exists()):  # in this order, or a new one would be removed
             remove(path)

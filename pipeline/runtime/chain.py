@@ -76,7 +76,7 @@ class Chain:
             folder.mkdir()
             write_table(file := folder / "table", table)
             file.rename(folder / f"{file_digest(file)}.parquet")
-            if self.force or not _found(place):
+            if self.force or (place.exists() and not _found(place)):
                 remove(place)
         file = next(place.glob("*.parquet"))  # ours, or that of a run which was quicker
         return Stored(file, file.stem, time.perf_counter() - started)

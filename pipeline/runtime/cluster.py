@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 60  # for a worker to join, while there is none
 LOOK_EVERY_SECONDS = 2  # for workers that have come or gone
+MAX_LOSSES = 3  # of the workers of one job, before it is taken to be the cause
 
 logger = logging.getLogger(__name__)
 
@@ -44,22 +45,32 @@ class Cluster(Executor):
         return None
 
     def map(self, jobs: Sequence[Job], stages: Sequence[Stage], *, parallel: bool) -> Outcomes:
-        """Dask moves the jobs of a lost worker to the others that they were allowed. Failing that, they start anew."""
+        """Dask moves the jobs of a lost worker to the others that they were allowed. Failing that, they start anew.
+
+        They then run one at a time, so that only a job that kills its workers goes on losing them.
+        """
         if not jobs:
             return
         waiting, running = deque(range(len(jobs))), dict["Future", tuple[int, set[str]]]()
-        ended = Event()
+        ended, losses = Event(), Counter[int]()
         for workers in self._fit_workers(stages):
-            for future in [future for future, (_, allowed) in running.items() if not allowed & workers]:
-                if not future.done():
-                    future.cancel()
-                    waiting.appendleft(running.pop(future)[0])
+            for future, (number, allowed) in list(running.items()):
+                if self._ask(_was_given_up, future) or not (future.done() or allowed & workers):
+                    del running[future]
+                    self._ask(future.cancel)
+                    losses[number] += 1
+                    if losses[number] < MAX_LOSSES:
+                        waiting.appendleft(number)
+                    else:
+                        yield number, Interruption(WORKER_DIED)
             while waiting and len(running) < JOBS_AHEAD * len(workers):
-                number = waiting.popleft()
-                future = self.client.submit(run_parcel, pack(jobs[number]), workers=list(workers), pure=False)
+                if running and any(losses[number] for number in (waiting[0], *(n for n, _ in running.values()))):
+                    break
+                parcel = pack(jobs[number := waiting.popleft()])
+                future = self._ask(self.client.submit, run_parcel, parcel, workers=list(workers), pure=False)
                 future.add_done_callback(lambda _: ended.set())
                 running[future] = number, workers
-            ended.wait(LOOK_EVERY_SECONDS)
+            ended.wait(LOOK_EVERY_SECONDS if running else 0)
             ended.clear()
             for future in [future for future in running if future.done()]:
                 if answer := self._ask(_answer_of, future):
@@ -82,6 +93,8 @@ class Cluster(Executor):
         from distributed import Client
 
         if self._client is None:
+            for name in ("distributed", "distributed.client"):  # they log with a traceback what is told here in a line
+                logging.getLogger(name).setLevel(logging.CRITICAL)
             try:
                 self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError) as error:
@@ -93,9 +106,10 @@ class Cluster(Executor):
         """Again and again, the workers that are there now and may run these stages. Each is surveyed once."""
         faults: dict[str, str | None] = {}
         with Survey.of(stages, self.locate, self.folder) as survey:
-            alone_since, waited = time.time(), False
+            alone_since, waited, served = time.time(), False, False
             while True:
                 present = set(self._ask(self.client.nthreads))
+                faults = {each: faults[each] for each in present & set(faults)}  # an address may come back as another
                 if new := sorted(present - set(faults)):
                     answers = self._ask(self.client.run, call_parcel, pack(survey.take), workers=new, on_error="return")
                     faults |= {each: survey.fault(answers[each]) for each in new if not _is_lost(answers[each])}
@@ -109,8 +123,8 @@ class Cluster(Executor):
                     looked = time.time()
                     while time.time() - looked < LOOK_EVERY_SECONDS:
                         yield fit
-                    alone_since = time.time()
-                elif present and present <= set(refusals):
+                    alone_since, served = time.time(), True
+                elif present and not served and present <= set(refusals):
                     raise Interruption("\n".join(refusals[each] for each in sorted(present)))
                 elif time.time() - alone_since > PATIENCE_SECONDS:
                     raise Interruption(f"{self.address} has no worker. Start one with `dask worker {self.address}`.")
@@ -137,13 +151,17 @@ def _is_lost(answer: object) -> bool:
     return isinstance(answer, OSError)
 
 
+def _was_given_up(future: Future) -> bool:
+    from distributed import KilledWorker
+
+    return future.status == "error" and isinstance(future.exception(), KilledWorker)
+
+
 def _answer_of(future: Future) -> Answer | None:
-    """None if the worker was lost between finishing and handing over."""
+    """None if workers were lost: too many for Dask to go on, or one between finishing and handing over."""
     from distributed import KilledWorker
 
     try:
         return future.result(timeout=CONNECT_SECONDS)
-    except KilledWorker:
-        return Answer(Interruption(WORKER_DIED), [])
-    except TimeoutError:
+    except (KilledWorker, TimeoutError):
         return None

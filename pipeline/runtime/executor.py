@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import TYPE_CHECKING, Any
 
 from pipeline.errors import Interruption, SluiceError
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 JOBS_AHEAD = 2  # for each worker, so that none waits and the rest stay here
 WORKER_DIED = "The worker process died each time that it was given this work. It may have run out of memory."
+INTERRUPTED = "Interrupted. The same command resumes."
+NO_LEAK_WARNING = "ignore:resource_tracker"  # of the locks of a killed run, which that process then frees
 
 Job = Callable[[], Any]
 Outcomes = Iterator[tuple[int, Any]]
@@ -56,7 +60,7 @@ class Executor:
         """Run shards of these stages. Workers start at the first need, and serve later calls too."""
         if jobs and self._warming and isinstance(refusal := self._warming.pop(0).exception(), SluiceError):
             raise refusal
-        if self.workers > 1 and len(jobs) > 1 and (parallel or self._pool) and stages[0].parallel_from != IN_PROCESS:
+        if self.workers > 1 and (parallel or self._pool) and stages[0].parallel_from != IN_PROCESS:
             return self._in_workers(jobs)
         return ((number, attempt(job)) for number, job in enumerate(jobs))
 
@@ -107,7 +111,12 @@ def attempt(job: Job) -> Any:
 def spawned_pool(workers: int) -> ProcessPoolExecutor:
     from loky import ProcessPoolExecutor  # unlike multiprocessing, it does not rerun the user's script
 
-    return ProcessPoolExecutor(workers, env=ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),))
+    if NO_LEAK_WARNING not in sys.warnoptions:
+        sys.warnoptions.append(NO_LEAK_WARNING)
+    pool = ProcessPoolExecutor(workers, env=ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),))
+    if os.name == "posix":
+        resource_tracker.ensure_running()  # now, because its start lets Ctrl-C through again
+    return pool
 
 
 def _start_worker(parent: int) -> None:
@@ -118,14 +127,19 @@ def _start_worker(parent: int) -> None:
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
     """Hold the signal back for a moment. A worker that starts meanwhile inherits that, so it has no traceback."""
-    if not hasattr(signal, "pthread_sigmask"):
+    if os.name != "posix" or threading.current_thread() is not threading.main_thread():
         yield
         return
+    heard: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))  # another thread may receive it
     previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+        signal.signal(signal.SIGINT, handler)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
 
 
 def end_with_parent(parent: int) -> None:

@@ -14,6 +14,8 @@ from pipeline.errors import FileError, SluiceError
 
 MAX_FILE_BYTES = 256 * 2**20
 PARTIAL = ".partial"
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+LAST_BYTES = 2**16  # a disk with less is full
 
 
 def unzipped(path: Path) -> Path:
@@ -82,8 +84,22 @@ def atomic(path: Path) -> Iterator[Path]:
         except OSError as error:
             if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
                 raise OSError(error.errno, error.strerror, str(path)) from None
+    except Exception as error:
+        if number := _lack_of_room(error, path.parent):
+            raise OSError(number, f"{os.strerror(number)}. Make room, and run it again", str(path)) from None
+        raise
     finally:
         remove(temporary)
+
+
+def _lack_of_room(error: Exception, folder: Path) -> int | None:
+    """Libraries tell of a full disk each in their own way, and some give neither a number nor a file."""
+    if isinstance(error, OSError) and error.errno:
+        return error.errno if error.errno in NO_ROOM else None
+    with suppress(OSError):
+        if not isinstance(error, SluiceError) and (disk := shutil.disk_usage(folder)).free < LAST_BYTES < disk.total:
+            return errno.ENOSPC
+    return None
 
 
 def write_text(path: Path, text: str) -> None:
@@ -95,10 +111,21 @@ def remove(path: Path) -> None:
     """Delete a file or folder, if it is there."""
     if path.is_dir() and not path.is_symlink():
         with suppress(FileNotFoundError):  # another run is removing it too
-            shutil.rmtree(path.rename(_temporary(path)))  # so that a kill never leaves half a folder under its name
+            # Renamed first, so that a kill never leaves half a folder under its name.
+            shutil.rmtree(path if path.name.endswith(PARTIAL) else path.rename(_temporary(path)))
     else:
         path.unlink(missing_ok=True)
 
 
+def remove_leftovers(path: Path) -> None:
+    """Delete what killed runs had begun to write for this path. No live one may be writing it."""
+    for leftover in list(path.parent.glob(f".{_tag(path)}*{PARTIAL}")):
+        remove(leftover)
+
+
 def _temporary(path: Path) -> Path:
-    return path.with_name(f".{os.urandom(8).hex()}{PARTIAL}")
+    return path.with_name(f".{_tag(path)}{os.urandom(4).hex()}{PARTIAL}")
+
+
+def _tag(path: Path) -> str:
+    return f"{zlib.crc32(os.fsencode(path.name)):08x}"

@@ -37,6 +37,8 @@ class ShardMap:
         sizes, counts = self._gather_stored()
         shards = sorted(sizes, key=lambda shard: (-sizes[shard], shard))  # the largest first, so workers end together
         parallel = any(0 < (stage.parallel_from or 0) <= n for stage, n in zip(self.stages, counts, strict=True))
+        # Even one shard that is left of many gets a worker, since it may be what killed the last one.
+        parallel |= any(0 < (stage.parallel_from or 0) <= len(self.files[0]) for stage in self.stages)
         outcomes = executor.map([partial(self.chain.run, shard) for shard in shards], self.stages, parallel=parallel)
 
         def sizes_done() -> Iterator[int]:
@@ -47,7 +49,7 @@ class ShardMap:
                     self._gather(shards[number], outcome)
                 yield sizes[shards[number]]
 
-        shown = progress if parallel else Progress(shown=False)
+        shown = progress if parallel else Progress(shown=False, listener=progress.listener)
         label = (
             ", ".join(dict.fromkeys(stage.kind for stage in self.stages)) if self.stages[1:] else str(self.stages[0])
         )

@@ -14,7 +14,8 @@ from pipeline.events.weights import FACTS
 from pipeline.regression.suite import texts_of
 from pipeline.reports.writing import run_folder, write_report
 from pipeline.runtime.cache import Cache
-from pipeline.runtime.files import write_text
+from pipeline.runtime.files import atomic, write_text
+from pipeline.runtime.records import contents
 from pipeline.slots.assessment import SCORES
 from pipeline.slots.claims import Claim, read_claims
 from pipeline.slots.experiment import SlotExperiment
@@ -45,8 +46,9 @@ def publish(task: str, experiment: SlotExperiment, results: SfvResults, cache: C
     folder, markings = run_folder(task, stages, cache), []
     for (system, evaluation), stage in experiment.scores.items():
         scored, corpus = cache.path(stage), cache.path(experiment.corpus_of(evaluation))
-        ignored = shutil.ignore_patterns("_stage.json", SCORES)
-        shutil.copytree(scored, folder / system / evaluation, ignore=ignored, dirs_exist_ok=True)
+        for name in contents(scored).keys() - {SCORES}:
+            with atomic(folder / system / evaluation / name) as copy:
+                shutil.copyfile(scored / name, copy)
         markings.append(_rejections(f"{system}, {evaluation}", corpus, read_verdicts(scored)))
     for system, stage in experiment.models.items():
         publish_model(stage, folder / system, cache)

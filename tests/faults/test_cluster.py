@@ -1,0 +1,176 @@
+import os
+import shutil
+import signal
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from benchmarks.sessions import Session, dask_scheduler, dask_worker, free_port, has_joined, is_listening, until
+from pipeline.runtime.resources import SETTING, resource_folder
+
+pytest.importorskip("distributed")
+
+HERE = Path(__file__).parent
+STAGES = (HERE / "toy_stages.py").read_text()
+EDITED = STAGES.replace("[2 * read(squares)[0]]", "[read(squares)[0] * 2]")
+
+
+def start_scheduler(fork, folder):
+    scheduler = fork("dask", *dask_scheduler(port := free_port()), cwd=folder)
+    scheduler.meanwhile(lambda: is_listening(port))
+    return scheduler, f"tcp://127.0.0.1:{port}"
+
+
+@pytest.fixture(scope="module")
+def address(fork, tmp_path_factory):
+    scheduler, address = start_scheduler(fork, tmp_path_factory.mktemp("scheduler"))
+    with scheduler:
+        yield address
+
+
+@pytest.fixture
+def worker(fork, address, toy):
+    """Starts a worker, by default one that has all that the toy has."""
+
+    def worker(address=address, *, nanny=False, cwd=toy.folder, start=fork, **environment):
+        words = [*dask_worker(address, nanny=nanny), "--local-directory", toy.folder / "dask"]
+        started = workers.enter_context(start("dask", *words, cwd=cwd, **{SETTING: toy.resources} | environment))
+        started.meanwhile(lambda: has_joined(started))
+        return started
+
+    with ExitStack() as workers:
+        yield worker
+
+
+def other_code(folder):
+    (folder / "toy_stages.py").write_text(EDITED)
+    return folder
+
+
+@pytest.mark.parametrize("front", ["luigi", "line"])
+def test_shards_and_folds_run_on_the_workers_and_the_loss_of_one_costs_nothing(toy, worker, address, front):
+    workers = {worker().pid for _ in range(2)}
+    toy.order("hold-square2")
+    run = toy.start(front, "--cluster", address)
+    os.kill(*run.meanwhile(lambda: toy.ran("square2")), signal.SIGKILL)
+    toy.release()
+    assert toy.succeeds(run) == []
+    assert toy.ran() == toy.ran("square2") == workers
+    assert len(toy.ran("fold*")) == 1
+
+
+def test_a_run_waits_for_a_first_worker_and_for_another_when_that_is_lost(toy, worker, address):
+    toy.order("hold-fold0")
+    run = toy.start("line", "--cluster", address)
+    run.meanwhile(lambda: run.messages)
+    first = worker()
+    run.meanwhile(lambda: toy.ran("fold0"))
+    first.kill()
+    toy.release()
+    second = worker()
+    assert set(toy.succeeds(run)) == {f"Waiting 60 s for a worker to join {address}."}
+    assert toy.ran("fold0") == {first.pid, second.pid}
+
+
+def test_under_a_nanny_one_death_costs_nothing_and_endless_deaths_get_one_message(toy, worker, address):
+    worker(nanny=True, start=Session.start, PYTHONPATH=f"{HERE.parents[1]}:{HERE}")
+    toy.order("hold-square2")
+    toy.order("die-fold1")
+    run = toy.start("line", "--cluster", address, "--cache", "cache")
+    os.kill(*run.meanwhile(lambda: toy.ran("square2")), signal.SIGKILL)
+    (toy.controls / "hold-square2").unlink()
+    *waits, last = run.end().messages
+    assert (run.status, "worker process died each time" in last) == (1, True), run.said
+    assert all(message.startswith("Waiting") for message in waits)
+    toy.release()
+    assert toy.succeeds(toy.run("line", "--cache", "cache")) == []
+
+
+@pytest.mark.parametrize("front", ["luigi", "line"])
+def test_a_lost_scheduler_gets_one_message_and_so_does_its_empty_address(toy, worker, fork, front):
+    scheduler, address = start_scheduler(fork, toy.folder)
+    with scheduler:
+        worker(address), worker(address)
+        toy.order("hold-fold0"), toy.order("hold-fold1")
+        run = toy.start(front, "--cluster", address, waits={"CONNECT_SECONDS": 2})
+        run.meanwhile(lambda: toy.ran("fold*"))
+    assert f"scheduler at {address} was lost" in toy.fails(run)
+    again = toy.run(front, "--cluster", address, waits={"CONNECT_SECONDS": 0.1})
+    assert f"No Dask scheduler answers at {address}" in toy.fails(again)
+    toy.release()
+    assert toy.succeeds(toy.run(front)) == []
+
+
+def test_a_cluster_without_workers_is_given_up(toy, address):
+    assert "has no worker" in toy.fails(toy.run("luigi", "--cluster", address, waits={"PATIENCE_SECONDS": 0}))
+
+
+@pytest.mark.parametrize(("front", "group"), [("luigi", False), ("line", True)])
+def test_ctrl_c_ends_a_run_that_waits_for_the_cluster(toy, address, front, group):
+    run = toy.start(front, "--cluster", address)
+    run.meanwhile(lambda: run.messages)
+    run.signal(signal.SIGINT, group=group)
+    assert run.end().messages[1:] == ["Interrupted. The same command resumes."]
+
+
+@pytest.mark.parametrize(
+    ("fault", "front", "reason"),
+    [("code", "luigi", "its code differs in toy_stages"), ("resources", "line", "differs in, tables toy"),
+     ("cache", "line", "does not see the cache folder")],
+)  # fmt: skip
+def test_a_worker_that_differs_is_refused_alone_and_beside_a_good_one(toy, toys, worker, address, fault, front, reason):
+    elsewhere, options = toys("elsewhere"), ["--cluster", address]
+    if fault == "resources":
+        toy.succeeds(toy.run("line"))
+        shutil.copytree(toy.resources, elsewhere.resources)
+        next(elsewhere.resources.glob("tables/*/offset")).write_text("101")
+        bad = worker(**{SETTING: elsewhere.resources})
+    elif fault == "cache":
+        options += ["--cache", "/proc/self/cwd/cache"]  # one path, and another folder for a process that is elsewhere
+        bad = worker(cwd=elsewhere.folder)
+    else:
+        bad = worker(cwd=other_code(elsewhere.folder))
+    assert reason in (refusal := toy.fails(toy.run(front, *options)))
+    worker()
+    assert toy.succeeds(toy.run(front, *options)) == [refusal]
+    assert bad.pid not in toy.ran()
+
+
+def test_a_worker_that_has_run_code_which_is_since_edited_is_refused(toy, worker, address):
+    (toy.folder / "toy_stages.py").write_text(STAGES)
+    worker()
+    assert toy.succeeds(toy.run("line", "--cluster", address)) == []
+    other_code(toy.folder)
+    assert "its code differs in toy_stages" in toy.fails(toy.run("line", "--cluster", address))
+
+
+def test_a_worker_with_sluice_and_its_resources_elsewhere_extracts_the_same_bytes(
+    trained, toy, worker, address, fork, source_copy
+):
+    (toy.folder / "linked").symlink_to(resource_folder())
+    worker(start=Session.start, PYTHONPATH=source_copy, **{SETTING: toy.folder / "linked"})
+    words = ["extract", trained.corpus / "source", "--model", trained.model, "--out"]
+    for options in (["there.tbf", "--cluster", address], ["here.tbf", "--cache", "cache", "--workers", 1]):
+        with fork("sluice", *words, *options, cwd=toy.folder) as run:
+            assert (run.end().status, run.messages) == (0, [])
+    assert (toy.folder / "there.tbf").read_bytes() == (toy.folder / "here.tbf").read_bytes()
+
+
+def test_real_folds_on_a_worker_give_the_same_bytes(trained, toy, worker, address, fork, contents):
+    shutil.copytree(trained.output / "cache", toy.folder / "output" / "cache")
+    for kind in ("train", "decode", "score"):
+        shutil.rmtree(toy.folder / "output" / "cache" / kind)
+    serving = worker(**{SETTING: resource_folder()})
+    task = ["RunTAC2015", *trained.options, "--systems", "linear", "--cluster", address]
+    with fork("luigi", "--module", "tasks", *task, cwd=toy.folder) as run:
+        assert (run.end().status, run.messages) == (0, [])
+    assert contents(toy.folder / "output") == contents(trained.output)
+    assert "numba" in Path(f"/proc/{serving.pid}/maps").read_text()  # which only the learners load
+
+
+def test_without_the_extra_the_message_names_it(toy):
+    (toy.folder / "sitecustomize.py").write_text("import sys\nsys.modules['distributed'] = None")
+    words = ["extract", "controls", "--out", "out.tbf", "--cluster", f"tcp://127.0.0.1:{free_port()}"]
+    with Session.start("sluice", *words, cwd=toy.folder, PYTHONPATH=f"{toy.folder}:{HERE.parents[1]}") as run:
+        assert 'pip install ".[cluster]"' in toy.fails(run)
