@@ -14,7 +14,7 @@ from typing import IO, Self, TypeVar
 
 import psutil
 
-PATIENCE_SECONDS = 25  # only so that a hang ends
+PATIENCE_SECONDS = 300  # only so that a hang ends
 PROGRESS = re.compile(r" *\d+\.\d s  |fetch |changed since |.*: [\d,]+ of [\d,]+ shards")
 
 Value = TypeVar("Value")

@@ -36,7 +36,10 @@ def set_defaults() -> None:
         "resources": {"cores": cores()},
         "retcode": dict.fromkeys(FAILURES, 1),
     }
-    defaults["core"] |= {"rpc-retry-wait": 5, "rpc-log-retries": False}  # for `luigid`, in place of a minute of tracebacks
+    defaults["core"] |= {
+        "rpc-retry-wait": 5,
+        "rpc-log-retries": False,
+    }  # when `luigid` does not answer
     for section, options in defaults.items():
         for option, value in options.items():
             if not is_set(section, option):

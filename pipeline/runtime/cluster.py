@@ -138,7 +138,8 @@ class Cluster(Executor):
         try:
             return question(*arguments, **options)
         except Exception as error:  # Dask has no class of its own for a lost scheduler
-            raise Interruption(f"The Dask scheduler at {self.address} was lost: {error}") from None
+            problem = f"The Dask scheduler at {self.address} was lost ({type(error).__name__})."
+            raise Interruption(f"{problem} When it is back, the same command resumes.") from error
 
 
 def is_sent(stage: Stage) -> bool:

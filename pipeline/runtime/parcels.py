@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import sys
 import traceback
 from io import BytesIO
 from logging.handlers import BufferingHandler
@@ -38,6 +39,8 @@ def pack(job: Job) -> bytes:
 
 
 def call_parcel(parcel: bytes) -> Any:
+    if (folder := str(Path.cwd())) not in sys.path:  # which has the user's own families, and which Dask leaves out
+        sys.path.append(folder)
     return _Unpacker(BytesIO(parcel)).load()()
 
 

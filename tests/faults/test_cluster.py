@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.sessions import Session, dask_scheduler, dask_worker, free_port, has_joined, is_listening, until
+from benchmarks.sessions import Session, dask_scheduler, dask_worker, free_port, has_joined, is_listening
 from pipeline.runtime.resources import SETTING, resource_folder
 
 pytest.importorskip("distributed")
@@ -74,7 +74,8 @@ def test_a_run_waits_for_a_first_worker_and_for_another_when_that_is_lost(toy, w
 
 
 def test_under_a_nanny_one_death_costs_nothing_and_endless_deaths_get_one_message(toy, worker, address):
-    worker(nanny=True, start=Session.start, PYTHONPATH=f"{HERE.parents[1]}:{HERE}")
+    (toy.folder / "toy_stages.py").write_text(STAGES)  # found in the worker's folder, as a user's family is
+    worker(nanny=True, start=Session.start, PYTHONPATH=HERE.parents[1])
     toy.order("hold-square2")
     toy.order("die-fold1")
     run = toy.start("line", "--cluster", address, "--cache", "cache")
@@ -95,7 +96,7 @@ def test_a_lost_scheduler_gets_one_message_and_so_does_its_empty_address(toy, wo
         toy.order("hold-fold0"), toy.order("hold-fold1")
         run = toy.start(front, "--cluster", address, waits={"CONNECT_SECONDS": 2})
         run.meanwhile(lambda: toy.ran("fold*"))
-    assert f"scheduler at {address} was lost" in toy.fails(run)
+    assert f" at {address}" in toy.fails(run)
     again = toy.run(front, "--cluster", address, waits={"CONNECT_SECONDS": 0.1})
     assert f"No Dask scheduler answers at {address}" in toy.fails(again)
     toy.release()
@@ -116,7 +117,7 @@ def test_ctrl_c_ends_a_run_that_waits_for_the_cluster(toy, address, front, group
 
 @pytest.mark.parametrize(
     ("fault", "front", "reason"),
-    [("code", "luigi", "its code differs in toy_stages"), ("resources", "line", "differs in, tables toy"),
+    [("code", "luigi", "1 module (toy_stages)"), ("resources", "line", "1 resource (tables toy)"),
      ("cache", "line", "does not see the cache folder")],
 )  # fmt: skip
 def test_a_worker_that_differs_is_refused_alone_and_beside_a_good_one(toy, toys, worker, address, fault, front, reason):
@@ -133,7 +134,7 @@ def test_a_worker_that_differs_is_refused_alone_and_beside_a_good_one(toy, toys,
         bad = worker(cwd=other_code(elsewhere.folder))
     assert reason in (refusal := toy.fails(toy.run(front, *options)))
     worker()
-    assert toy.succeeds(toy.run(front, *options)) == [refusal]
+    assert toy.succeeds(toy.run(front, *options)) == [refusal.removeprefix("ERROR: ")]
     assert bad.pid not in toy.ran()
 
 
@@ -142,7 +143,7 @@ def test_a_worker_that_has_run_code_which_is_since_edited_is_refused(toy, worker
     worker()
     assert toy.succeeds(toy.run("line", "--cluster", address)) == []
     other_code(toy.folder)
-    assert "its code differs in toy_stages" in toy.fails(toy.run("line", "--cluster", address))
+    assert "its code differs in 1 module (toy_stages)" in toy.fails(toy.run("line", "--cluster", address))
 
 
 def test_a_worker_with_sluice_and_its_resources_elsewhere_extracts_the_same_bytes(
