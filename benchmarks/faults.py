@@ -108,10 +108,6 @@ def has_failed(run: Session, message: str) -> bool:
     return run.end().status == 1 and len(run.messages) == 1 and message in run.messages[0]
 
 
-def children_of(run: Session, word: str) -> list:
-    return [process for process in run.processes() if word in " ".join(process.cmdline())]
-
-
 def stored(folder: Path) -> bool:
     return any(folder.glob(".*.sluice/shards/[!.]*")) or any(folder.glob("output/cache/shards/[!.]*"))
 
@@ -139,14 +135,14 @@ def signals(bench: Bench) -> Checks:
         folder = bench.fresh()
         for group, busy in ((True, False), (False, False), (False, True), (True, True)):
             run = command.start(folder)
-            run.meanwhile(lambda: children_of(run, "popen_loky") if not busy else len(run.processes()) > 1)  # noqa: B023
+            run.meanwhile(lambda: run.processes("popen_loky") if not busy else len(run.processes()) > 1)  # noqa: B023
             time.sleep(busy)
             run.signal(signal.SIGINT, group=group)
             yield f"{command.name}: Ctrl-C", run.end().messages == [INTERRUPTED], run
         yield f"{command.name}: the rerun after Ctrl-C", command.is_clean(run := command.start(folder), folder), run
     run = bench.extract.start(folder := bench.fresh())
     run.meanwhile(lambda: stored(folder))
-    children_of(run, "popen_loky")[0].kill()
+    run.processes("popen_loky")[0].kill()
     yield "extract: a killed local worker", bench.extract.is_clean(run, folder), run
 
 
@@ -232,7 +228,7 @@ def cluster(bench: Bench) -> Checks:
         first, second = worker(), worker(nanny=True)
         for command, fault, lose in (
             (bench.extract, "one of two workers lost", first.kill),
-            (bench.luigi, "the only worker restarted", lambda: children_of(second, "spawn_main")[0].kill()),
+            (bench.luigi, "the only worker restarted", lambda: second.processes("spawn_main")[0].kill()),
         ):
             run = command.start(folder := bench.fresh(), "--cluster", address)
             run.meanwhile(lambda: stored(folder))

@@ -83,12 +83,13 @@ class Session:
         """What it said, apart from its progress."""
         return [line for line in self.said if line and not PROGRESS.match(line)]
 
-    def processes(self) -> list[psutil.Process]:
+    def processes(self, word: str = "") -> list[psutil.Process]:
+        """The live ones, or those with this word in their command."""
         found = []
         for pid in psutil.pids():
             with suppress(ProcessLookupError, psutil.NoSuchProcess):
                 if os.getsid(pid) == self.pid and (process := psutil.Process(pid)).status() != psutil.STATUS_ZOMBIE:
-                    found.append(process)
+                    found += [process] if word in " ".join(process.cmdline()) else []
         return found
 
     def signal(self, number: int, *, group: bool) -> None:

@@ -1,6 +1,6 @@
 """Starts programs by forking, with their libraries loaded already, and gives them a fault at an exact moment.
 
-A moment is a count of the changes that a program and its forks have made to files.
+A moment is a count of the changes that a program and its forks have made to files, or the name that one is about to get.
 """
 
 import gc
@@ -11,6 +11,7 @@ import resource
 import signal
 import socket
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pkgutil import resolve_name
 
@@ -34,10 +35,12 @@ CHANGES = {"os.mkdir", "os.rename", "os.link", "os.remove", "os.rmdir"}
 
 def serve(channel):
     """Returns only in a new session, with the order that it is to run."""
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
         order, pipes, *_ = socket.recv_fds(channel, 2**16, 3)
         if not order:
+            with suppress(ChildProcessError):
+                while True:
+                    os.wait()
             os._exit(0)
         if not os.fork():
             channel.close()
@@ -47,7 +50,6 @@ def serve(channel):
 
 
 def start(order, stdout, stderr, news):
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if pid := os.fork():
         os.write(news, b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
         os._exit(0)
@@ -68,7 +70,7 @@ def arrange(fault, moment):
             count[0] = now = count[0] + 1
             if fault == "full" and now >= moment:
                 resource.setrlimit(resource.RLIMIT_FSIZE, (2, resource.RLIM_INFINITY))
-            elif now == moment:
+            elif now == moment or (event == "os.rename" and str(arguments[1]) == moment):
                 name, whom = fault.split()
                 os.kill(-main if whom == "group" else main, signal.Signals[name])
 

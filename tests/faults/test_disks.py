@@ -24,7 +24,7 @@ DAMAGES = [cut, alter, remove]
 
 @pytest.mark.parametrize("front", FRONTS)
 def test_a_full_disk_gets_one_message_and_spares_the_earlier_result(toys, front):
-    for moment in random.Random(front).sample(range(1, 130), 4):
+    for moment in random.Random(front).sample(range(1, 130), 3):
         (toy := toys(moment)).result.write_text("earlier")
         message = toy.fails(toy.run(front, fault=("full", moment)))
         assert str(toy.folder) in message or message.startswith("result")

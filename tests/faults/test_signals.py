@@ -11,18 +11,13 @@ MOMENTS = {"luigi": 150, "line": 140}  # a run from nothing has a few more
 INTERRUPTED = "Interrupted. The same command resumes."
 
 
-def spawned(session):
-    """The local workers, from the moment that they exist."""
-    return [process for process in session.processes() if "popen_loky" in " ".join(process.cmdline())]
-
-
 @pytest.mark.parametrize("front", FRONTS)
 def test_runs_that_are_killed_at_25_moments_resume_to_the_clean_result(toys, front):
-    """Each is killed at any moment of a first run, and its rerun early on."""
+    """Each is killed at any moment of a first run, and its reruns early on."""
     seeded, kills, number = random.Random(front), 0, 0
     while kills < 25:
         toy = toys(number := number + 1)
-        for moment in (seeded.randint(1, MOMENTS[front]), seeded.randint(1, 40)):
+        for moment in (seeded.randint(1, MOMENTS[front]), *seeded.sample(range(1, 50), 4)):
             run = toy.run(front, fault=(seeded.choice(["SIGKILL main", "SIGKILL group"]), moment))
             assert (run.status, run.messages) in [(-signal.SIGKILL, []), (0, [])], run.said
             assert not toy.result.exists() or toy.result.read_text() == toy.clean
@@ -33,10 +28,7 @@ def test_runs_that_are_killed_at_25_moments_resume_to_the_clean_result(toys, fro
 
 
 def test_a_rerun_clears_the_half_written_result_of_a_killed_run(toy):
-    toy.succeeds(toy.run("line", "--cache", "cache"))
-    for moment in range(40, 0, -1):
-        if toy.run("line", "--cache", "cache", fault=("SIGKILL main", moment)).status and any(toy.folder.glob(".*l")):
-            break
+    toy.run("line", "--cache", "cache", fault=("SIGKILL main", "result"))
     assert list(toy.folder.glob(f".*{PARTIAL}"))
     toy.succeeds(toy.run("line", "--cache", "cache"))
     assert not list(toy.folder.glob(".*"))
@@ -52,16 +44,16 @@ def test_ctrl_c_at_any_moment_gets_one_message(toy, front):
 
 
 @pytest.mark.parametrize("front", FRONTS)
-def test_a_signal_ends_the_workers_too_whether_they_are_starting_or_busy(toys, front):
+def test_a_signal_ends_the_workers_too_whether_they_are_starting_or_busy(toy, front):
     cases = [(signal.SIGINT, True, False), (signal.SIGINT, False, False), (signal.SIGINT, True, True)]
-    for case, (number, group, busy) in enumerate([*cases, (signal.SIGKILL, False, True)]):
-        (toy := toys(case)).order("hold-square0")
-        run = toy.start(front, "--spawn")
-        run.meanwhile(lambda: toy.ran("square0") if busy else spawned(run))  # noqa: B023
+    toy.order("hold-square0")
+    for number, group, busy in [*cases, (signal.SIGKILL, False, True)]:
+        earlier, run = toy.ran("square0"), toy.start(front, "--spawn")
+        run.meanwhile(lambda: toy.ran("square0") - earlier if busy else run.processes("popen_loky"))  # noqa: B023
         run.signal(number, group=group)
         assert run.end().messages == ([INTERRUPTED] if number == signal.SIGINT else []), "\n".join(run.said)
-        toy.release()
-        assert toy.succeeds(toy.run(front)) == []
+    toy.release()
+    assert toy.succeeds(toy.run(front)) == []
 
 
 def test_a_killed_worker_costs_nothing(toy):
