@@ -60,7 +60,7 @@ class Session:
     @classmethod
     def start(cls, program: str, *arguments: object, cwd: Path, **environment: object) -> Self:
         """`program` is one of this environment's, or else the system's."""
-        own = Path(sys.executable).with_name(program)
+        own = Path(sys.executable).parent / program
         process = subprocess.Popen(
             [own if own.exists() else program, *map(str, arguments)],
             cwd=cwd,

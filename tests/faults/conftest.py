@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -51,6 +52,7 @@ class Toy:
         self.folder, self.fork, self.sessions = folder, fork, sessions
         self.controls, self.result, self.resources = folder / "controls", folder / "result", folder / "resources"
         self.controls.mkdir(parents=True)
+        shutil.copy(HERE / "toy_stages.py", folder)
         (folder / "luigi.cfg").write_text(LUIGI_CFG)
 
     def start(self, front, *options, **more):

@@ -1,6 +1,6 @@
 """Starts programs by forking, with their libraries loaded already, and gives them a fault at an exact moment.
 
-A moment is a count of the changes that a program and its forks have made to files, or the name that one is about to get.
+A moment is a count of the changes that a program and its forks have made to files, or the name of the next file.
 """
 
 import gc
@@ -13,6 +13,7 @@ import socket
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from pkgutil import resolve_name
 
 import luigi
@@ -87,7 +88,10 @@ if __name__ == "__main__":
     sys.argv[:] = order["words"]
     os.chdir(order["cwd"])
     os.environ.update(order["environment"])
-    sys.path.insert(0, order["cwd"])
+    if sys.argv[0] == "dask":  # which finds the toy's stages in its own folder, as it finds a user's families
+        sys.path[:] = [folder for folder in sys.path if folder != str(Path(__file__).parent)]
+    else:
+        sys.path.insert(0, order["cwd"])
     vars(cluster).update(LOOK_EVERY_SECONDS=0.2, **order["waits"])
     luigi.configuration.get_config().clear()
     luigi.configuration.get_config().reload()

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -6,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+import sluice
 from benchmarks.sessions import Session, dask_scheduler, dask_worker, free_port, has_joined, is_listening
+from pipeline.runtime.cluster import MAX_LOSSES
 from pipeline.runtime.resources import SETTING, resource_folder
 
 pytest.importorskip("distributed")
@@ -33,8 +36,8 @@ def address(fork, tmp_path_factory):
 def worker(fork, address, toy):
     """Starts a worker, by default one that has all that the toy has."""
 
-    def worker(address=address, *, nanny=False, cwd=toy.folder, start=fork, **environment):
-        words = [*dask_worker(address, nanny=nanny), "--local-directory", toy.folder / "dask"]
+    def worker(address=address, *, cwd=toy.folder, start=fork, **environment):
+        words = [*dask_worker(address), "--local-directory", toy.folder / "dask"]
         started = workers.enter_context(start("dask", *words, cwd=cwd, **{SETTING: toy.resources} | environment))
         started.meanwhile(lambda: has_joined(started))
         return started
@@ -73,19 +76,17 @@ def test_a_run_waits_for_a_first_worker_and_for_another_when_that_is_lost(toy, w
     assert toy.ran("fold0") == {first.pid, second.pid}
 
 
-def test_under_a_nanny_one_death_costs_nothing_and_endless_deaths_get_one_message(toy, worker, address):
-    (toy.folder / "toy_stages.py").write_text(STAGES)  # found in the worker's folder, as a user's family is
-    worker(nanny=True, start=Session.start, PYTHONPATH=HERE.parents[1])
-    toy.order("hold-square2")
-    toy.order("die-fold1")
+def test_a_job_that_always_kills_its_worker_gets_one_message(toy, worker, address):
+    toy.order("die-square1")
     run = toy.start("line", "--cluster", address, "--cache", "cache")
-    os.kill(*run.meanwhile(lambda: toy.ran("square2")), signal.SIGKILL)
-    (toy.controls / "hold-square2").unlink()
+    for _ in range(MAX_LOSSES):
+        worker().end()
+    worker()
     *waits, last = run.end().messages
     assert (run.status, "worker process died each time" in last) == (1, True), run.said
     assert all(message.startswith("Waiting") for message in waits)
     toy.release()
-    assert toy.succeeds(toy.run("line", "--cache", "cache")) == []
+    assert toy.succeeds(toy.run("line", "--cluster", address, "--cache", "cache")) == []
 
 
 @pytest.mark.parametrize("front", ["luigi", "line"])
@@ -139,35 +140,33 @@ def test_a_worker_that_differs_is_refused_alone_and_beside_a_good_one(toy, toys,
 
 
 def test_a_worker_that_has_run_code_which_is_since_edited_is_refused(toy, worker, address):
-    (toy.folder / "toy_stages.py").write_text(STAGES)
     worker()
     assert toy.succeeds(toy.run("line", "--cluster", address)) == []
     other_code(toy.folder)
     assert "its code differs in 1 module (toy_stages)" in toy.fails(toy.run("line", "--cluster", address))
 
 
-def test_a_worker_with_sluice_and_its_resources_elsewhere_extracts_the_same_bytes(
-    trained, toy, worker, address, fork, source_copy
+def test_a_worker_with_sluice_and_its_resources_elsewhere_gives_the_same_bytes(
+    trained, toy, worker, address, fork, source_copy, contents
 ):
     (toy.folder / "linked").symlink_to(resource_folder())
-    worker(start=Session.start, PYTHONPATH=source_copy, **{SETTING: toy.folder / "linked"})
-    words = ["extract", trained.corpus / "source", "--model", trained.model, "--out"]
-    for options in (["there.tbf", "--cluster", address], ["here.tbf", "--cache", "cache", "--workers", 1]):
-        with fork("sluice", *words, *options, cwd=toy.folder) as run:
-            assert (run.end().status, run.messages) == (0, [])
-    assert (toy.folder / "there.tbf").read_bytes() == (toy.folder / "here.tbf").read_bytes()
-
-
-def test_real_folds_on_a_worker_give_the_same_bytes(trained, toy, worker, address, fork, contents):
+    serving = worker(start=Session.start, PYTHONPATH=source_copy, **{SETTING: toy.folder / "linked"})
     shutil.copytree(trained.output / "cache", toy.folder / "output" / "cache")
-    for kind in ("train", "decode", "score"):
-        shutil.rmtree(toy.folder / "output" / "cache" / kind)
-    serving = worker(**{SETTING: resource_folder()})
-    task = ["RunTAC2015", *trained.options, "--systems", "linear", "--cluster", address]
-    with fork("luigi", "--module", "tasks", *task, cwd=toy.folder) as run:
-        assert (run.end().status, run.messages) == (0, [])
+    for stage in toy.folder.glob("output/cache/*/*/_stage.json"):
+        if json.loads(stage.read_bytes())["stage"].endswith("fold 1"):
+            shutil.rmtree(stage.parent)
+
+    def succeeds(*words):
+        with fork(*words, "--cluster", address, cwd=toy.folder) as run:
+            assert (run.end().status, run.messages) == (0, [])
+
+    succeeds("luigi", "--module", "tasks", "RunTAC2015", *trained.options, "--systems", "linear")
     assert contents(toy.folder / "output") == contents(trained.output)
     assert "numba" in Path(f"/proc/{serving.pid}/maps").read_text()  # which only the learners load
+
+    succeeds("sluice", "extract", texts := trained.corpus / "source", "--model", trained.model, "--out", "there.tbf")
+    sluice.extract(texts, model=trained.model, out=toy.folder / "here.tbf", workers=1)
+    assert (toy.folder / "there.tbf").read_bytes() == (toy.folder / "here.tbf").read_bytes()
 
 
 def test_without_the_extra_the_message_names_it(toy):

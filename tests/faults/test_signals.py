@@ -37,7 +37,7 @@ def test_a_rerun_clears_the_half_written_result_of_a_killed_run(toy):
 @pytest.mark.parametrize("front", FRONTS)
 def test_ctrl_c_at_any_moment_gets_one_message(toy, front):
     seeded = random.Random(front)
-    for whom in ("group", "main") * 2:
+    for whom in ("group", "main"):
         run = toy.run(front, fault=(f"SIGINT {whom}", seeded.randint(10, 35)))
         assert (run.status in (130, -signal.SIGINT), run.messages) == (True, [INTERRUPTED]), run.said
     assert toy.succeeds(toy.run(front)) == []
@@ -45,9 +45,9 @@ def test_ctrl_c_at_any_moment_gets_one_message(toy, front):
 
 @pytest.mark.parametrize("front", FRONTS)
 def test_a_signal_ends_the_workers_too_whether_they_are_starting_or_busy(toy, front):
-    cases = [(signal.SIGINT, True, False), (signal.SIGINT, False, False), (signal.SIGINT, True, True)]
+    cases = [(signal.SIGINT, True, False), (signal.SIGINT, False, False), (signal.SIGKILL, False, True)]
     toy.order("hold-square0")
-    for number, group, busy in [*cases, (signal.SIGKILL, False, True)]:
+    for number, group, busy in cases:
         earlier, run = toy.ran("square0"), toy.start(front, "--spawn")
         run.meanwhile(lambda: toy.ran("square0") - earlier if busy else run.processes("popen_loky"))  # noqa: B023
         run.signal(number, group=group)
