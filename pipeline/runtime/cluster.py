@@ -95,6 +95,7 @@ class Cluster(Executor):
         if self._client is None:
             for name in ("distributed", "distributed.client"):  # they log with a traceback what is told here in a line
                 logging.getLogger(name).setLevel(logging.CRITICAL)
+            logging.getLogger("asyncio").addFilter(_is_not_of_a_lost_result)
             try:
                 self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError) as error:
@@ -116,7 +117,7 @@ class Cluster(Executor):
                 refusals = {
                     each: f"The Dask worker {each} is refused: {faults[each]}" for each in faults if faults[each]
                 }
-                if fit := {each for each in present & set(faults) if not faults[each]}:
+                if fit := {each for each in present & set(faults) if not faults[each]} - self.refused:
                     for each in sorted(set(refusals) - self.refused):
                         logger.warning("%s", refusals[each])
                     self.refused |= set(refusals)
@@ -150,6 +151,11 @@ def is_sent(stage: Stage) -> bool:
 
 def _is_lost(answer: object) -> bool:
     return isinstance(answer, OSError)
+
+
+def _is_not_of_a_lost_result(record: logging.LogRecord) -> bool:
+    """Dask leaves this error behind when it stops waiting for a result whose worker has gone."""
+    return not (record.exc_info and type(record.exc_info[1]).__name__ == "AllExit")
 
 
 def _was_given_up(future: Future) -> bool:

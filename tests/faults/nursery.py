@@ -17,6 +17,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import luigi
+from dask import config
 
 from pipeline.runtime import cluster
 from pipeline.runtime.code import code_of
@@ -31,6 +32,7 @@ PROGRAMS = {
     "sluice": "sluice.cli:main",
     "toy": "toy:main",
 }
+LIBRARIES = ["pandas", "pyarrow.parquet", "loky", "distributed.cli.dask_worker", "dask.cli", "luigi.cmdline", "toy"]
 CHANGES = {"os.mkdir", "os.rename", "os.link", "os.remove", "os.rmdir"}
 
 
@@ -79,9 +81,12 @@ def arrange(fault, moment):
 
 
 if __name__ == "__main__":
-    for module in ("pandas", "pyarrow.parquet", "loky", "distributed", "sluice.cli"):
+    for module in LIBRARIES:
         import_module(module)
     code_of(RUNTIME)
+    for module in (*config.get("distributed.worker.http.routes"), "pipeline.runtime.parquet"):
+        import_module(module)
+    resolve_name("pyarrow:array")([0])  # its first call imports more
     gc.freeze()
     order = serve(socket.socket(fileno=int(sys.argv[1])))
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -12,8 +12,6 @@ from benchmarks.sessions import Session, dask_scheduler, dask_worker, free_port,
 from pipeline.runtime.cluster import MAX_LOSSES
 from pipeline.runtime.resources import SETTING, resource_folder
 
-pytest.importorskip("distributed")
-
 HERE = Path(__file__).parent
 STAGES = (HERE / "toy_stages.py").read_text()
 EDITED = STAGES.replace("[2 * read(squares)[0]]", "[read(squares)[0] * 2]")

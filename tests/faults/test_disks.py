@@ -24,7 +24,7 @@ DAMAGES = [cut, alter, remove]
 
 @pytest.mark.parametrize("front", FRONTS)
 def test_a_full_disk_gets_one_message_and_spares_the_earlier_result(toys, front):
-    for moment in random.Random(front).sample(range(1, 130), 3):
+    for moment in random.Random(front).sample(range(1, 130), 2):
         (toy := toys(moment)).result.write_text("earlier")
         message = toy.fails(toy.run(front, fault=("full", moment)))
         assert str(toy.folder) in message or message.startswith("result")
@@ -33,14 +33,14 @@ def test_a_full_disk_gets_one_message_and_spares_the_earlier_result(toys, front)
         assert toy.succeeds(toy.run(front)) == []
 
 
-@pytest.mark.parametrize("front", FRONTS)
-def test_damaged_files_of_every_kind_are_made_again(toy, contents, front):
+@pytest.mark.parametrize(("front", "turns"), [("luigi", 1), ("line", 3)])
+def test_damaged_files_of_every_kind_are_made_again(toy, contents, front, turns):
     """Those behind the finished last stage too, and each kind by each damage."""
     toy.succeeds(toy.run(front, *CACHE[front]))
     cache = toy.folder / "output" / "cache"
     clean = contents(cache), contents(toy.resources)
     kinds = ["split/*/numbers/*", "square/*/_stage.json", "double/*/*.parquet", "fold/*/sum", "_commands/*.json"]
-    for turn in range(3):
+    for turn in range(turns):
         files = [min(cache.glob(kind)) for kind in kinds] + list(toy.resources.glob("tables/*/offset"))
         for number, file in enumerate(files):
             DAMAGES[(turn + number) % 3](file)

@@ -58,7 +58,7 @@ def test_a_signal_ends_the_workers_too_whether_they_are_starting_or_busy(toy, fr
 
 def test_a_killed_worker_costs_nothing(toy):
     toy.order("hold-square0")
-    run = toy.start("luigi", "--spawn")
+    run = toy.start("line", "--spawn")
     os.kill(*run.meanwhile(lambda: toy.ran("square0")), signal.SIGKILL)
     toy.release()
     assert toy.succeeds(run) == []
