@@ -36,10 +36,7 @@ def set_defaults() -> None:
         "resources": {"cores": cores()},
         "retcode": dict.fromkeys(FAILURES, 1),
     }
-    defaults["core"] |= {
-        "rpc-retry-wait": 5,
-        "rpc-log-retries": False,
-    }  # when `luigid` does not answer
+    defaults["core"] |= {"rpc-retry-wait": 5, "rpc-log-retries": False}  # when `luigid` does not answer
     for section, options in defaults.items():
         for option, value in options.items():
             if not is_set(section, option):

@@ -82,7 +82,8 @@ def atomic(path: Path) -> Iterator[Path]:
         try:
             temporary.replace(path)
         except OSError as error:
-            if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+            is_taken = error.errno in (errno.ENOTEMPTY, errno.EEXIST) or (os.name == "nt" and path.is_dir())
+            if not is_taken:
                 raise OSError(error.errno, error.strerror, str(path)) from None
     except Exception as error:
         if number := _lack_of_room(error, path.parent):

@@ -1,9 +1,12 @@
 """A job on its way to another machine, where Sluice and its resources may lie elsewhere, and its answer."""
 
+import ctypes
 import logging
 import pickle
+import platform
 import sys
 import traceback
+from functools import cache
 from io import BytesIO
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -16,6 +19,7 @@ from pipeline.runtime.resources import resource_folder
 from pipeline.runtime.shadowing import PACKAGES
 
 MAX_WARNINGS = 1_000_000
+MALLOC_THRESHOLDS = {-1: 2**26, -3: 2**25}  # for trimming and for mapping: what glibc reaches when left alone
 
 _one_at_a_time = Lock()  # Dask gives a worker several threads, and the stages share models that are not safe for that
 
@@ -47,6 +51,7 @@ def call_parcel(parcel: bytes) -> Any:
 def run_parcel(parcel: bytes) -> Answer:
     """Call a job in its turn, and bring back all that it has to say."""
     with _one_at_a_time:
+        _keep_freed_memory()
         logger.addHandler(heard := BufferingHandler(MAX_WARNINGS))
         try:
             outcome = attempt(lambda: call_parcel(parcel))
@@ -55,6 +60,14 @@ def run_parcel(parcel: bytes) -> Answer:
     if isinstance(outcome, Exception) and not explain(outcome):  # a fault in code, whose traceback would be lost
         outcome.add_note(f"On the worker:\n{''.join(traceback.format_tb(outcome.__traceback__))}")
     return Answer(outcome, [record.getMessage() for record in heard.buffer])
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Dask has glibc give back each freed array at once, which makes the stages take half as long again."""
+    if platform.libc_ver()[0] == "glibc":
+        for parameter, size in MALLOC_THRESHOLDS.items():
+            ctypes.CDLL(None).mallopt(parameter, size)
 
 
 def _roots() -> list[Path]:
