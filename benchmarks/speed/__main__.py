@@ -79,6 +79,7 @@ def parse_options() -> Namespace:
     add("--documents", type=int, default=2_000, help="for scale-growth and scale-workers (%(default)s)")
     add("--large", type=int, default=20_000, help="for scale-growth (%(default)s)")
     add("--script-documents", type=int, default=500, help="for scale-script (%(default)s)")
+    add("--no-model", action="store_true", help="the default extractor in place of `linear`")
     add("--format", choices=("csv", "tbf"), default="csv")
     add = parser.add_argument_group("details").add_argument
     add("--neleval", type=Path, metavar="DIR", help="for entity-scorer: `pip install --no-deps --target DIR neleval`")

@@ -37,7 +37,8 @@ def with_input(bench: Workbench, count: int) -> Path:
 
 
 def extract(bench: Workbench, folder: Path, *options: str, out: str | None = None) -> Run:
-    files = INPUT, "--model", linear_model.path(bench), "--out", out or f"events.{bench.options.format}"
+    model = () if bench.options.no_model else ("--model", linear_model.path(bench))
+    files = INPUT, *model, "--out", out or f"events.{bench.options.format}"
     return run([program("sluice"), "extract", *files, *options], folder=folder)
 
 
