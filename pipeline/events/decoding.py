@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 import numpy as np
 
 from pipeline.corpus.tables import mention_table
+from pipeline.events.alignment import Found
 from pipeline.events.confidence import UNCALIBRATED, load_calibration
 from pipeline.events.extractor import by_document, decide
 from pipeline.events.unseen import LabelledCorpus
@@ -38,14 +39,16 @@ def decode(
     if not calibration:
         (out / UNCALIBRATED).touch()
     unseen = LabelledCorpus(corpus, layers, extractor.columns).unseen(folds, fold)
-    features = unseen.features("nuggets", matrices["nuggets"]) if "nuggets" in matrices else None
-    conditions = {"end_to_end": extractor.find_events(unseen.tokens, unseen.texts, features)}
-    for name, decide_anew in (("realis", extractor.decide_realis), ("hoppers", extractor.decide_hoppers)):
-        conditions[f"{name}_on_gold"] = (
-            decide(name, extractor.weights[name], unseen.question(name, matrices[name]))
-            if name in matrices
-            else decide_anew(unseen.tokens, unseen.given)
-        )
+    conditions: dict[str, Found] = {"end_to_end": [], "realis_on_gold": [], "hoppers_on_gold": []}
+    for part in unseen.parts():
+        features = part.features("nuggets", matrices["nuggets"]) if "nuggets" in matrices else None
+        conditions["end_to_end"] += extractor.find_events(part.tokens, part.texts, features)
+        for name, decide_anew in (("realis", extractor.decide_realis), ("hoppers", extractor.decide_hoppers)):
+            conditions[f"{name}_on_gold"] += (
+                decide(name, extractor.weights[name], part.question(name, matrices[name]))
+                if name in matrices
+                else decide_anew(part.tokens, part.given)
+            )
     write_table(out / "documents.parquet", unseen.documents.select(["doc_id", "genre"]))
     write_table(out / "gold.parquet", unseen.mentions)
     for name, found in conditions.items():

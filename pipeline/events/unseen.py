@@ -1,11 +1,12 @@
 """The labelled documents that a training has not seen, and their rows of the corpus's matrices."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from features import Column, Tokens
 from features.matrix import FeatureMatrix
@@ -16,6 +17,8 @@ from pipeline.events.examples import METHOD_COLUMNS, Question
 from pipeline.events.extraction import read_matrix
 from pipeline.events.folds import among, documents_of
 from pipeline.runtime.parquet import read_table
+
+PART_CHARACTERS = 500_000
 
 
 class LabelledCorpus:
@@ -35,9 +38,19 @@ class Unseen:
         self.corpus, self.doc_ids = corpus, doc_ids
         self._has_token = among(corpus.tokens["doc_id"], doc_ids)
         self._has_mention = among(corpus.mentions["doc_id"], doc_ids)
-        self.tokens = Tokens.of(corpus.tokens.filter(self._has_token))
         self.documents: pa.Table = corpus.documents.filter(among(corpus.documents["doc_id"], doc_ids))
         self.mentions: pa.Table = corpus.mentions.filter(self._has_mention)
+
+    def parts(self) -> Iterator["Unseen"]:
+        """The documents, a bounded number at a time, so that what is made from their tokens stays small."""
+        numbers = np.cumsum(pc.utf8_length(self.documents["text"]).to_numpy(), dtype=np.int64) // PART_CHARACTERS
+        if len(distinct := np.unique(numbers)) < 2:
+            return iter([self])
+        return (Unseen(self.corpus, self.documents["doc_id"].filter(numbers == n).to_pylist()) for n in distinct)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens.of(self.corpus.tokens.filter(self._has_token))
 
     @cached_property
     def texts(self) -> dict[str, str]:

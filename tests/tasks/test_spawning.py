@@ -6,13 +6,15 @@ import shutil
 import pytest
 
 MAIN = "from luigi.cmdline import luigi_run; luigi_run()"
-PICKLE_ALL = """
-import pickle, tasks
+HAND_OVER = """
+import multiprocessing, tasks
+multiprocessing.set_start_method("spawn")
 commands = [kind() for kind in (tasks.RunTAC2016, tasks.RunEDL, tasks.RunSFV, tasks.Ablate, tasks.FetchResources)]
-for command in (*commands, *(tasks.NightlyRegression(job=job) for job in ("entities", "slots"))):
-    steps = command.requires()
-    assert pickle.loads(pickle.dumps(command)).requires() == steps
-    assert steps or command.planned["sample"].stages
+commands += [tasks.NightlyRegression(job=job) for job in ("entities", "slots")]
+assert all(command.requires() or command.planned["sample"].stages for command in commands)
+handed = [(command, command.requires()) for command in commands]
+print(handed, flush=True)
+multiprocessing.Process(target=print, args=[handed]).start()
 """
 
 
@@ -44,5 +46,7 @@ def test_a_mistake_in_a_stage_gets_one_message(luigi, refusal, write_corpus, tmp
 
 
 def test_the_other_commands_and_their_plans_can_be_handed_over(run, tmp_path):
-    result = run("python", "-c", PICKLE_ALL, cwd=tmp_path)
-    assert result.returncode == 0, result.stderr
+    result = run("python", "-c", HAND_OVER, cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    parent, child = result.stdout.splitlines()
+    assert parent == child

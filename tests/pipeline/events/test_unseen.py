@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 
+from pipeline.annotation.layers import layer
 from pipeline.corpora import labelled
 from pipeline.events import graph
 from pipeline.events.alignment import rows_of
@@ -23,3 +26,27 @@ def test_a_folds_rows_of_a_stored_matrix_are_the_features_of_its_documents_alone
     fresh = matrix_of(families, rows_of(decision, unseen.tokens, unseen.given))
     assert stored.indptr.tolist() == fresh.indptr.tolist()
     assert stored.ids[stored.indices].tolist() == fresh.ids[fresh.indices].tolist()
+
+
+@pytest.mark.parametrize("is_fold", [False, True])
+def test_decoding_in_parts_gives_the_same_bytes(trained, contents, tmp_path, monkeypatch, is_fold):
+    corpus, cache = (
+        labelled(trained.corpus, label="train"),
+        Cache(shutil.copytree(trained.output, tmp_path / "o") / "cache"),
+    )
+    fold = graph.Fold(graph.split(corpus, 2, 0), 2) if is_fold else None
+    cache.build_all(stage := graph.decode(corpus, LINEAR, graph.train(corpus, LINEAR, 0, fold), fold))
+    whole = contents(cache.path(stage))
+    monkeypatch.setattr("pipeline.events.unseen.PART_CHARACTERS", 2_000)
+    assert (
+        len(
+            list(
+                LabelledCorpus(cache.path(corpus), {"syntax": cache.path(layer(corpus, "syntax"))})
+                .unseen(None, None)
+                .parts()
+            )
+        )
+        > 3
+    )
+    cache.build(stage, force=True)
+    assert contents(cache.path(stage)) == whole
