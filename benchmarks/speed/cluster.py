@@ -1,33 +1,21 @@
 """A real Dask scheduler and workers, on this machine's loopback address."""
 
-import json
-import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
-from benchmarks.commands import environment, program
-
-LOCAL = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-PATIENCE = 120  # seconds
+from benchmarks.commands import environment
+from benchmarks.sessions import Session, dask_scheduler, dask_worker, free_port, has_joined, is_listening
 
 
 @contextmanager
 def dask_cluster(workers: int, folder: Path) -> Iterator[str]:
-    """The scheduler's address, once all the workers have joined. Their log is in `folder`."""
-    from distributed import Client
-
-    file = folder / "scheduler.json"
-    with ExitStack() as stack, (folder / "dask.log").open("w") as log:
-
-        def start(*words: object) -> None:
-            command = list(map(str, [program("dask"), *words, *LOCAL, "--scheduler-file", file]))
-            process = subprocess.Popen(command, cwd=folder, env=environment(), stdout=log, stderr=log)
-            stack.enter_context(process)
-            stack.callback(process.terminate)
-
-        start("scheduler", "--port", 0)
-        start("worker", "--nworkers", workers, "--nthreads", 1)
-        with Client(scheduler_file=str(file), timeout=PATIENCE) as client:
-            client.wait_for_workers(workers, timeout=PATIENCE)
-        yield json.loads(file.read_bytes())["address"]
+    """The scheduler's address, once all the workers have joined. Each has a nanny, as `dask worker` gives it."""
+    port, dask = free_port(), partial(Session.start, "dask", cwd=folder, **environment())
+    address = f"tcp://127.0.0.1:{port}"
+    with ExitStack() as stack:
+        stack.enter_context(dask(*dask_scheduler(port))).meanwhile(partial(is_listening, port))
+        for worker in [stack.enter_context(dask(*dask_worker(address, nanny=True))) for _ in range(workers)]:
+            worker.meanwhile(partial(has_joined, worker))
+        yield address
