@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing import Value, get_start_method, parent_process
+from threading import Timer
 from types import TracebackType
 
 from pipeline.errors import Interruption
@@ -53,9 +54,18 @@ def tied_to_the_run() -> Iterator[None]:
 
 def answer_ctrl_c() -> None:
     """This process gives the one message. Its forks never hear the signal, and Luigi ends them."""
-    sys.excepthook = _on_exception
+    sys.excepthook, sys.unraisablehook = _on_exception, _on_dropped_exception
     if os.name == "posix":
         os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN))
+
+
+def _on_dropped_exception(dropped: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a fork's hooks or a destructor, so it is sent again a moment later."""
+    if dropped.exc_type is KeyboardInterrupt:
+        (again := Timer(0.05, os.kill, [os.getpid(), signal.SIGINT])).daemon = True
+        again.start()
+    else:
+        sys.__unraisablehook__(dropped)
 
 
 def _on_exception(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
